@@ -1,0 +1,57 @@
+"""Prefix and suffix trees, built a level at a time for all words together.
+
+- `prefix_tree`, `suffix_tree`: acceptors of exactly the sample (Heinz 2007, sections 3.1, 3.4).
+- `identify`: a number for each string, the same for equal strings.
+
+States are numbered by depth and then by label, so the order of the sample does not matter.
+"""
+
+import numpy as np
+
+from phonolearn.fst.alphabet import Alphabet
+from phonolearn.fst.automaton import Automaton
+from phonolearn.fst.strings import Ints, Strings, rank
+
+
+def _grow(words: Strings) -> tuple[Ints, Ints, Ints]:
+    """The parent and incoming label of each state after the root, and each word's last state."""
+    base = int(words.labels.max(initial=0)) + 1
+    order = np.argsort(-words.lengths, kind="stable")  # The words still going come first.
+    starts = words.starts[order]
+    going = len(words) - np.cumsum(np.bincount(words.lengths))[:-1]
+    states = np.zeros(len(words), dtype=np.int64)
+    parents, labels = [states[:0].copy()], [states[:0].copy()]
+    first, width = 0, 1
+    for depth, count in enumerate(going.tolist()):
+        keys = (states[:count] - first) * base + words.labels[starts[:count] + depth]
+        arcs, children = rank(keys, width * base)
+        parents.append(arcs // base + first)
+        labels.append(arcs % base)
+        first, width = first + width, len(arcs)
+        states[:count] = children + first
+    ends = np.empty_like(states)
+    ends[order] = states
+    return np.concatenate(parents), np.concatenate(labels), ends
+
+
+def identify(words: Strings) -> Ints:
+    """Numbers the distinct strings 0, 1, ..., shortest first.
+
+    >>> identify(Strings.of([[2, 1], [1], [2, 1]])).tolist()
+    [1, 0, 1]
+    """
+    parents, _, ends = _grow(words)
+    return rank(ends, len(parents) + 1)[1]
+
+
+def prefix_tree(words: Strings, alphabet: Alphabet) -> Automaton:
+    """PT(S): one state for each prefix in the sample."""
+    parents, labels, ends = _grow(words)
+    states = np.arange(len(parents) + 1)
+    finals = np.bincount(ends, minlength=len(states)) > 0
+    return Automaton(alphabet, parents, labels, states[1:], states == 0, finals)
+
+
+def suffix_tree(words: Strings, alphabet: Alphabet) -> Automaton:
+    """ST(S): one state for each suffix in the sample, and so a start state for each word."""
+    return prefix_tree(words.reversed(), alphabet).reversed()

@@ -1,0 +1,1 @@
+"""What can be stated, applied and compiled: segments, stress, operations, constraints."""

@@ -1,0 +1,1 @@
+"""Finite-state Optimality Theory."""

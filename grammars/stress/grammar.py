@@ -1,0 +1,96 @@
+"""`StressGrammar`: a stress pattern as the set of its well-formed words."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+import pynini
+
+from phonolearn.fst.alphabet import relabel, symbols_of
+from phonolearn.fst.att import format_att, parse_att
+from phonolearn.fst.building import chain, mapping, transduce
+from phonolearn.fst.drawing import to_svg
+from phonolearn.fst.files import FileName, read_document, write_document
+from phonolearn.fst.formats import read_machine, write_machine
+from phonolearn.fst.language import accepts, canonical, witness
+from phonolearn.grammars.stress.syllables import SYLLABLES, parse_syllables, unstressed
+
+FORMAT_VERSION = 1
+
+
+class StressGrammar:
+    """A stress pattern, from any acceptor over syllables. Equal patterns compare equal."""
+
+    def __init__(self, fst: pynini.Fst) -> None:
+        self._fst = canonical(relabel(fst, SYLLABLES))
+
+    @property
+    def fst(self) -> pynini.Fst:
+        """The canonical acceptor: minimal, deterministic and epsilon-free."""
+        return self._fst.copy()
+
+    @property
+    def states(self) -> int:
+        """The size of the canonical acceptor."""
+        return self._fst.num_states()
+
+    @cached_property
+    def transducer(self) -> pynini.Fst:
+        """From weights to stressed syllables."""
+        stressing = mapping(SYLLABLES.encode([syllable[0], syllable]) for syllable in SYLLABLES)  # type: ignore[misc]
+        return SYLLABLES.attach(
+            pynini.compose(stressing.closure(), self._fst).rmepsilon().arcsort()
+        )
+
+    def accepts(self, word: str | Iterable[str]) -> bool:
+        """Whether the word is stressed as the pattern says."""
+        return self.check([word])[0]
+
+    def check(self, words: Iterable[str | Iterable[str]]) -> list[bool]:
+        """`accepts`, for many words."""
+        return list(
+            accepts(self._fst, SYLLABLES.pack(map(parse_syllables, words)), SYLLABLES).tolist()
+        )
+
+    def assign(self, word: str | Iterable[str]) -> list[str]:
+        """Every stressing of the word's weights: none if its shape is ill-formed."""
+        shape = chain(SYLLABLES.encode(unstressed(parse_syllables(word))))
+        outputs = sorted(output for _, output in transduce(shape, self.transducer))
+        return [" ".join(SYLLABLES.decode(output)) for output in outputs]
+
+    def witness(self, other: "StressGrammar") -> str | None:
+        """A shortest word that only one of the two patterns allows; `None` if they are equal."""
+        word = witness(self._fst, other._fst)
+        return None if word is None else " ".join(word)
+
+    def save(self, path: FileName) -> None:
+        """Saves a `.json` model, or the acceptor in any format of `write_machine`."""
+        if Path(path).suffix.lower() == ".json":
+            arcs = format_att(self._fst)[0].splitlines()
+            write_document(path, "stress", FORMAT_VERSION, {"acceptor": arcs})
+        else:
+            write_machine(self._fst, path)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, StressGrammar) and pynini.equal(self._fst, other._fst)
+
+    def __hash__(self) -> int:
+        return hash(format_att(self._fst))
+
+    def __repr__(self) -> str:
+        syllables = " ".join(symbols_of(self._fst).values())
+        return f"<StressGrammar: {self.states} states over {syllables}>"
+
+    def __str__(self) -> str:
+        return format_att(self._fst)[0].rstrip()
+
+    def _repr_html_(self) -> str:
+        return to_svg(self._fst)
+
+
+def load(path: FileName, encoding: str = "utf-8") -> StressGrammar:
+    """The grammar in a saved model or a machine file."""
+    if Path(path).suffix.lower() == ".json":
+        with read_document(path, {"stress": FORMAT_VERSION}) as document:
+            return StressGrammar(parse_att("\n".join(document["acceptor"])))
+    return StressGrammar(read_machine(path, encoding))

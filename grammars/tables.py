@@ -1,0 +1,170 @@
+"""The one table reader: text with tabs, commas or semicolons, and spreadsheets.
+
+- `read_table`: the rows of a file, or of data already in Python, with their line numbers.
+- `Table.select`: named columns, found by a header if there is one and else by position.
+- `parse_number`: a number as people type it.
+
+Blank rows and lines that start with `#` are skipped. Every cell is text: `nan` is a word.
+"""
+
+import csv
+import io
+import math
+import os
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from phonolearn.fst.errors import InputError, remark
+from phonolearn.fst.files import FileName, display_name, read_bytes, read_text
+
+Source = FileName | Iterable[str | Sequence[object]]
+"""A file name, or rows given in Python: strings for one column, sequences for several."""
+
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
+_TITLE_ROWS = 10
+
+
+class Row(NamedTuple):
+    """A row's line in its file, and its cells."""
+
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows that hold anything, without their trailing empty cells."""
+
+    name: str
+    rows: list[Row]
+
+    def error(self, cause: str, row: Row | None = None) -> InputError:
+        """An error that names this table, and the row's line."""
+        return InputError(cause, self.name, row.line if row else None)
+
+    def select(self, columns: Mapping[str, Collection[str]], required: int = 1) -> "Table":
+        """The data rows, each with exactly one cell for each of `columns` (empty if absent).
+
+        `columns` maps each column to the other headings that it may have. The first `required`
+        must be filled. A header is a row near the top that names all of those; rows above it are
+        a title. Without one, columns are taken in order.
+        """
+        places: list[int | None] = list(range(len(columns)))
+        body = self.rows
+        for index, row in enumerate(self.rows[:_TITLE_ROWS]):
+            headings = [cell.casefold() for cell in row.cells]
+            found = [
+                next((headings.index(name) for name in (column, *others) if name in headings), None)
+                for column, others in columns.items()
+            ]
+            above = self.rows[:index]
+            if None not in found[:required] and all(len(title.cells) == 1 for title in above):
+                places, body = found, self.rows[index + 1 :]
+                for title in above:
+                    remark(f"{self.name}, line {title.line}: taken as a title: {title.cells[0]}")
+                break
+        rows = []
+        for row in body:
+            cells = [row.cells[i] if i is not None and i < len(row.cells) else "" for i in places]
+            if not all(cells[:required]):
+                missing = list(columns)[cells.index("")]
+                raise self.error(
+                    f"this row has no {missing}; fill it in, with a tab between columns", row
+                )
+            rows.append(Row(row.line, cells))
+        return Table(self.name, rows)
+
+
+def parse_number(text: str, what: str) -> float:
+    """A finite number, with a decimal point or comma.
+
+    >>> parse_number("0,5", "weight"), parse_number("−2", "mu")
+    (0.5, -2.0)
+    """
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise InputError(
+            f"the {what} {text!r} is ambiguous; write {text.replace(',', '')} "
+            f"or {text.replace(',', '.')}"
+        )
+    try:
+        number = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise InputError(f"the {what} {text!r} is not a number; correct it")
+    return number
+
+
+def read_table(source: Source, encoding: str = "utf-8", *, tabs_only: bool = False) -> Table:
+    """Reads a table. With `tabs_only`, commas and semicolons separate only in a `.csv` file."""
+    if not isinstance(source, str | os.PathLike):
+        given = ([row] if isinstance(row, str) else list(map(_cell, row)) for row in source)
+        return Table("the data", _tidy(enumerate(given, 1)))
+    name, extension = display_name(source), Path(source).suffix.lower()
+    if extension in _SPREADSHEETS:
+        return Table(name, _tidy(enumerate(_sheet(source), 1)))
+    lines = _INVISIBLE.sub("", read_text(source, encoding)).split("\n")
+    delimiter = "\t" if tabs_only and extension != ".csv" else _delimiter(lines)
+    return Table(name, _tidy(enumerate((_split(line, delimiter) for line in lines), 1)))
+
+
+def _tidy(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:
+    kept = []
+    for line, cells in rows:
+        cells = [" ".join(cell.split()) for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells and not cells[0].startswith("#"):
+            kept.append(Row(line, cells))
+    return kept
+
+
+def _delimiter(lines: list[str]) -> str:
+    """A tab if there is one; else whichever of comma and semicolon comes first in most lines."""
+    lines = [line for line in lines[:1000] if not line.startswith("#")]
+    if any("\t" in line for line in lines):
+        return "\t"
+    marks = (re.search("[,;]", re.sub('"[^"]*"', "", line)) for line in lines)
+    firsts = Counter(mark[0] for mark in marks if mark)
+    return firsts.most_common(1)[0][0] if firsts else "\t"
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    """Quotation marks are the spreadsheet's only where they wrap whole cells."""
+    if '"' in line:
+        try:
+            return next(csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True))
+        except csv.Error:
+            pass
+    return line.split(delimiter)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def _sheet(path: FileName) -> list[list[str]]:
+    """The first sheet that holds anything."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
+        sheets = {
+            name: rows
+            for name in book.sheet_names
+            if (rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+        }
+    except CalamineError as error:
+        raise InputError(
+            f"cannot read this spreadsheet ({error}); save it again", display_name(path)
+        ) from None
+    if len(sheets) > 1:
+        remark(f"{display_name(path)}: reading only the first sheet, {next(iter(sheets))!r}")
+    return [list(map(_cell, row)) for row in next(iter(sheets.values()), [])]

@@ -1,0 +1,1 @@
+"""The stress learner for sparse and noisy samples."""

@@ -1,0 +1,68 @@
+"""The `phonolearn` command. A subcommand's module is imported only when it runs."""
+
+import importlib
+import os
+import signal
+import sys
+
+import click
+
+COMMANDS = {
+    "demo": "Run both learners on built-in data.",
+    "stress": "Learn, compare and apply stress patterns.",
+    "sublex": "Learn morphophonology from word pairs, and inflect nonce words.",
+    "ot": "Evaluate, rank and compile Optimality Theory grammars.",
+    "fst": "Draw, convert, apply and compose machines.",
+}
+"""Each is the function of that name in the module of that name."""
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"phonolearn.scripts.cli.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="phonolearn")
+def phonolearn() -> None:
+    """Learn phonological grammars from data.
+
+    Exit status: 0 done; 1 a question answered "no"; 2 bad input.
+
+    Example: phonolearn demo
+    """
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Runs one command line and returns its exit status."""
+    try:
+        status = phonolearn.main(arguments, "phonolearn", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
+        return 2
+    except click.ClickException as error:
+        click.echo(f"phonolearn: {' '.join(error.format_message().split())}", err=True)
+        return 2
+    except click.Abort:
+        return 128 + signal.SIGINT
+    return int(status or 0)
+
+
+def main() -> None:
+    """The installed command."""
+    # Our matrices are small: more BLAS threads only burn time waiting for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    sys.exit(run())
