@@ -32,7 +32,7 @@ class StressGrammar:
     @property
     def states(self) -> int:
         """The size of the canonical acceptor."""
-        return self._fst.num_states()
+        return int(self._fst.num_states())
 
     @cached_property
     def transducer(self) -> pynini.Fst:
