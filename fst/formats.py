@@ -1,6 +1,6 @@
 """Machine files. The extension picks the format.
 
-- `read_machine`: `.att` (AT&T text) and `.fst` (OpenFst binary).
+- `read_machine`: `.att` (AT&T text), `.fst` (OpenFst binary) and `.fsa` (Heinz's format).
 - `write_machine`: those, and the pictures `.dot`, `.svg`, `.pdf` and `.png`.
 """
 
@@ -12,6 +12,7 @@ from phonolearn.fst.att import format_att, parse_att
 from phonolearn.fst.drawing import render, to_dot
 from phonolearn.fst.errors import InputError, located
 from phonolearn.fst.files import FileName, display_name, read_bytes, read_text, write_file
+from phonolearn.fst.fsa import format_fsa, parse_fsa
 
 _OPENFST_MAGIC = (2125659606).to_bytes(4, "little")
 
@@ -33,6 +34,8 @@ def read_machine(path: FileName, encoding: str = "utf-8") -> pynini.Fst:
     with located(display_name(path)):
         if Path(path).suffix.lower() == ".fst":
             return _parse_binary(read_bytes(path))
+        if Path(path).suffix.lower() == ".fsa":
+            return parse_fsa(read_text(path, encoding))
         return parse_att(read_text(path, encoding))
 
 
@@ -43,6 +46,8 @@ def write_machine(fst: pynini.Fst, path: FileName) -> None:
             text, symbols = format_att(fst)
             write_file(path, text)
             write_file(Path(path).with_suffix(".syms"), symbols)
+        case ".fsa":
+            write_file(path, format_fsa(fst))
         case ".fst":
             write_file(path, fst.write_to_string())
         case ".dot":
@@ -52,6 +57,6 @@ def write_machine(fst: pynini.Fst, path: FileName) -> None:
         case _:
             raise InputError(
                 "the name does not say which format to write; "
-                "end it in .att, .fst, .dot, .svg, .pdf or .png",
+                "end it in .att, .fst, .fsa, .dot, .svg, .pdf or .png",
                 display_name(path),
             )
