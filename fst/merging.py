@@ -1,24 +1,30 @@
 """State merging, and the neighborhoods that say which states to merge (Heinz 2007).
 
 - `merge_states`: the quotient of a machine by any partition, as a `pynini.Fst`.
-- `neighborhoods`: each state's incoming and outgoing symbols, finality and startness.
+- `neighborhoods`: each state's incoming and outgoing paths, finality and startness.
 - `neighborhood_partition`: the partition into states with the same neighborhood.
+
+A j-k neighborhood holds the incoming paths of up to j symbols and the outgoing paths of up to k.
+The paper's neighborhood is the 1-1 one.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pynini
 
 from phonolearn.fst.automaton import Automaton
-from phonolearn.fst.errors import InputError
+from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.strings import Ints, Strings, rank
 from phonolearn.fst.trees import identify
 
+MAX_PATH_LENGTH = 8
+MAX_PATHS = 20_000_000
 
 class Neighborhood(NamedTuple):
-    """The four parts of definition (3)."""
+    """The four parts of definition (3). A path is its symbols, with spaces between them."""
 
     incoming: frozenset[str]
     outgoing: frozenset[str]
@@ -38,32 +44,61 @@ def merge_states(machine: Automaton, partition: Iterable[Iterable[int]]) -> pyni
     return machine.merged(blocks).to_fst()
 
 
-def _outgoing(machine: Automaton) -> Strings:
-    """For each state, its distinct outgoing labels in order."""
-    base = len(machine.alphabet) + 1
-    pairs = rank(machine.sources * base + machine.labels, machine.size * base)[0]
-    return Strings(pairs % base, np.bincount(pairs // base, minlength=machine.size))
+def check_neighborhood(j: int, k: int) -> None:
+    """Raises `InputError` unless both path lengths are from 0 to `MAX_PATH_LENGTH`."""
+    if min(j, k) < 0:
+        raise InputError(f"the neighborhood {j},{k} is negative; the paper's is 1,1")
+    if max(j, k) > MAX_PATH_LENGTH:
+        raise LimitError(f"the neighborhood {j},{k} is too wide; the limit is {MAX_PATH_LENGTH}")
 
 
-def neighborhoods(machine: Automaton) -> list[Neighborhood]:
-    """The neighborhood of each state, as in Table 1."""
-    decode = machine.alphabet.decode
-    return [
-        Neighborhood(frozenset(decode(incoming)), frozenset(decode(outgoing)), final, start)
-        for incoming, outgoing, final, start in zip(
-            _outgoing(machine.reversed()),
-            _outgoing(machine),
-            machine.is_final.tolist(),
-            machine.is_start.tolist(),
-            strict=True,
-        )
-    ]
+def _paths(machine: Automaton, depth: int) -> Iterator[tuple[Strings, Ints, Ints]]:
+    """For each length up to `depth`: the paths that leave each state, as sorted numbers from 1.
+
+    Path p + 1 is the label `heads[p]`, then the path `tails[p]` of the previous length.
+    """
+    heads = np.arange(1, len(machine.alphabet) + 1)
+    owners, paths, tails = machine.sources, machine.labels, heads * 0
+    for length in range(1, depth + 1):
+        base = len(heads) + 1
+        pairs = rank(owners * base + paths, machine.size * base)[0]
+        leaving = Strings(pairs % base, np.bincount(pairs // base, minlength=machine.size))
+        yield leaving, heads, tails
+        if length < depth:
+            if leaving.lengths[machine.targets].sum() > max(MAX_PATHS, len(machine.labels)):
+                raise LimitError(f"there are over {MAX_PATHS:,} paths; narrow the neighborhood")
+            onward = leaving.take(machine.targets)
+            keys = machine.labels[onward.owners].astype(np.int64) * base + onward.labels
+            names, paths = rank(keys, (len(machine.alphabet) + 1) * base)
+            owners, paths = machine.sources[onward.owners], paths + 1
+            heads, tails = np.divmod(names, base)
 
 
-def neighborhood_partition(machine: Automaton) -> Ints:
-    """A number for each state, the same for states with the same neighborhood."""
-    incoming = identify(_outgoing(machine.reversed())).astype(np.int64)
-    outgoing = identify(_outgoing(machine))
-    paths = incoming * (outgoing.max(initial=0) + 1) + outgoing
-    keys = paths * 4 + machine.is_final * 2 + machine.is_start
-    return rank(keys, int(keys.max(initial=0)) + 1)[1]
+def _spelled(machine: Automaton, depth: int, order: int) -> list[frozenset[str]]:
+    """The paths that leave each state, each written forwards (`order` 1) or backwards (-1)."""
+    found: list[set[str]] = [set() for _ in range(machine.size)]
+    words: list[tuple[str, ...]] = [()]
+    for leaving, heads, tails in _paths(machine, depth):
+        longer = zip(machine.alphabet.decode(heads.tolist()), tails.tolist(), strict=True)
+        words = [(), *[(head, *words[tail]) for head, tail in longer]]
+        for known, paths in zip(found, leaving, strict=True):
+            known.update(" ".join(words[path][::order]) for path in paths)
+    return list(map(frozenset, found))
+
+
+def neighborhoods(machine: Automaton, j: int = 1, k: int = 1) -> list[Neighborhood]:
+    """The j-k neighborhood of each state, as in Table 1."""
+    check_neighborhood(j, k)
+    incoming, outgoing = _spelled(machine.reversed(), j, -1), _spelled(machine, k, 1)
+    flags = machine.is_final.tolist(), machine.is_start.tolist()
+    return list(map(Neighborhood, incoming, outgoing, *flags))
+
+
+def neighborhood_partition(machine: Automaton, j: int = 1, k: int = 1) -> Ints:
+    """A number for each state, the same for states with the same j-k neighborhood."""
+    check_neighborhood(j, k)
+    blocks: Ints = machine.is_final * 2 + machine.is_start
+    for leaving, _, _ in chain(_paths(machine.reversed(), j), _paths(machine, k)):
+        keys = identify(leaving).astype(np.int64) * (blocks.max(initial=0) + 1) + blocks
+        blocks = rank(keys, int(keys.max(initial=0)) + 1)[1]
+    return blocks

@@ -1,6 +1,7 @@
 """Prefix and suffix trees, built a level at a time for all words together.
 
 - `prefix_tree`, `suffix_tree`: acceptors of exactly the sample (Heinz 2007, sections 3.1, 3.4).
+- `folded_tree`: what stands for the prefix tree of a sample that is given as an acceptor.
 - `identify`: a number for each string, the same for equal strings.
 
 States are numbered by depth and then by label, so the order of the sample does not matter.
@@ -10,7 +11,10 @@ import numpy as np
 
 from phonolearn.fst.alphabet import Alphabet
 from phonolearn.fst.automaton import Automaton
+from phonolearn.fst.errors import LimitError
 from phonolearn.fst.strings import Ints, Strings, rank
+
+MAX_FOLDED_ARCS = 20_000_000
 
 
 def _grow(words: Strings) -> tuple[Ints, Ints, Ints]:
@@ -55,3 +59,35 @@ def prefix_tree(words: Strings, alphabet: Alphabet) -> Automaton:
 def suffix_tree(words: Strings, alphabet: Alphabet) -> Automaton:
     """ST(S): one state for each suffix in the sample, and so a start state for each word."""
     return prefix_tree(words.reversed(), alphabet).reversed()
+
+
+def folded_tree(sample: Automaton, memory: int) -> Automaton:
+    """The prefix tree of a deterministic acyclic acceptor's words, without listing them.
+
+    Prefixes share a state if they lead to the same state of `sample` and agree in their last
+    `memory` symbols. They then have the same j-k neighborhood for any j up to `memory`, so
+    merging by neighborhood gives the same machine here as in the tree itself.
+    """
+    base = len(sample.alphabet) + 1
+    recent = np.zeros(sample.size, dtype=np.int64)  # A number for each state's last symbols.
+    for _ in range(memory):
+        endings, ending = rank(recent[sample.sources] * base + sample.labels, sample.size * base)
+        width = len(endings) + 1
+        starts = np.flatnonzero(sample.is_start)
+        keys = np.concatenate([sample.targets * width + ending + 1, starts * width])
+        states, entered = rank(keys, sample.size * width)
+        origins, recent = np.divmod(states, width)
+        fans = np.bincount(sample.sources, minlength=sample.size)
+        if fans[origins].sum() > MAX_FOLDED_ARCS:
+            raise LimitError(f"this needs over {MAX_FOLDED_ARCS:,} arcs; narrow the neighborhood")
+        arcs = Strings(np.argsort(sample.sources, kind="stable"), fans).take(origins)
+        recent = rank(recent, width)[1].astype(np.int64)
+        sample = Automaton(
+            sample.alphabet,
+            arcs.owners,
+            sample.labels[arcs.labels],
+            entered[arcs.labels].astype(np.int64),
+            sample.is_start[origins],
+            sample.is_final[origins],
+        )
+    return sample
