@@ -1,0 +1,46 @@
+"""Which spellings are one symbol, and what one IPA segment looks like.
+
+- `fold`: the same key for `g` and `ɡ`, `:` and `ː`, `ʧ` and `t͡ʃ`, composed and decomposed letters.
+- `loose`: also forgets ties and glide marks, so that `tʃ` finds `t͡ʃ` and `aɪ` finds `aɪ̯`.
+- `SEGMENT`: a pattern for one segment of a decomposed, unspaced transcription.
+"""
+
+import re
+import unicodedata
+
+PRIMARY, SECONDARY = "ˈ", "ˌ"
+TIE, GLIDE = "\u0361", "\u032f"
+SPACE = "␣"
+"""The segment that stands for a space inside an entry of several words."""
+
+VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
+MODIFIERS = "\u0300-\u035b\u035d-\u0360\u1dc0-\u1dffʰʱʲʳʷʸˠˤˀʼⁿˡᵊᶣːˑ:˞˥-˩⁰¹²³⁴-⁹"
+
+_LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
+_FOLDS = str.maketrans(
+    {"g": "ɡ", ":": "ː", "'": PRIMARY, "’": PRIMARY, "\u035c": TIE, "\u0311": GLIDE}
+    | {"ε": "ɛ", "ǝ": "ə"}
+    | {ligature: TIE.join(letters) for ligature, letters in _LIGATURES.items()}
+)
+_MARKS = f"[{MODIFIERS}]*"
+
+SEGMENT = (
+    f"(?:[{VOWELS}]{_MARKS}(?:[{VOWELS}][{GLIDE}\u0311]|(?<!ː)(?<!:)[ɪʊʏ](?![ː:]))"
+    f"|t[ʃɕ]|d[ʒʑ]|[ⁿᵐᵑ]?.(?:{_MARKS}[{TIE}\u035c].)?){_MARKS}"
+)
+"""A vowel with a marked or lax off-glide, an affricate, or one letter; then its diacritics."""
+
+
+def fold(symbol: str) -> str:
+    """One key for the spellings that IPA users take to be the same.
+
+    >>> fold("g:") == fold("ɡː"), fold("ʧ") == fold("t͜ʃ")
+    (True, True)
+    """
+    return unicodedata.normalize("NFD", symbol).translate(_FOLDS)
+
+
+def loose(symbol: str) -> str:
+    """`fold`, without the marks that only say that several letters are one segment."""
+    key = fold(symbol).replace(TIE, "")
+    return re.sub(f"(?<=[{VOWELS}])({_MARKS}[{VOWELS}]){GLIDE}", r"\1", key)
