@@ -1,6 +1,7 @@
 """Questions about the language of an acceptor. Weights play no part.
 
-- `canonical`: the minimal deterministic acceptor, the same machine for the same language.
+- `minimal`: the minimal deterministic acceptor.
+- `canonical`: that, numbered so that the same language gives the same machine.
 - `witness`, `equivalent`: a shortest word that only one of two acceptors takes.
 - `enumerate_words`: the words up to a length.
 - `accepts`: which of many words an acceptor takes.
@@ -21,10 +22,10 @@ from phonolearn.fst.strings import Bools, Strings
 MAX_STATES = 50_000
 
 
-def canonical(fst: pynini.Fst) -> pynini.Fst:
-    """The tail-canonical acceptor, with states numbered breadth first from the start, 0.
+def minimal(fst: pynini.Fst, max_states: int = MAX_STATES) -> pynini.Fst:
+    """The minimal deterministic acceptor, with sorted arcs and its states in no stated order.
 
-    Raises `InputError` for a transducer, and `LimitError` if determinizing passes `MAX_STATES`.
+    Raises `InputError` for a transducer, and `LimitError` if determinizing passes `max_states`.
     """
     if fst.properties(pynini.ACCEPTOR, True) != pynini.ACCEPTOR:
         raise InputError("this machine is a transducer; project it to get an acceptor")
@@ -33,10 +34,15 @@ def canonical(fst: pynini.Fst) -> pynini.Fst:
         plain = pynini.arcmap(plain, map_type="to_std")
     plain.rmepsilon()
     if plain.properties(pynini.I_DETERMINISTIC, True) != pynini.I_DETERMINISTIC:
-        plain = pynini.determinize(plain, nstate=MAX_STATES)
-        if plain.num_states() >= MAX_STATES:
-            raise LimitError(f"the deterministic machine needs over {MAX_STATES:,} states")
-    plain.minimize().arcsort()
+        plain = pynini.determinize(plain, nstate=max_states)
+        if plain.num_states() >= max_states:
+            raise LimitError(f"the deterministic machine needs over {max_states:,} states")
+    return plain.minimize().arcsort()
+
+
+def canonical(fst: pynini.Fst) -> pynini.Fst:
+    """The tail-canonical acceptor: `minimal`, with states numbered breadth first from 0."""
+    plain = minimal(fst)
     result = pynini.Fst()
     order = [plain.start()] if plain.num_states() else []
     numbers = dict.fromkeys(order, 0)

@@ -23,6 +23,7 @@ from phonolearn.fst.trees import identify
 MAX_PATH_LENGTH = 8
 MAX_PATHS = 20_000_000
 
+
 class Neighborhood(NamedTuple):
     """The four parts of definition (3). A path is its symbols, with spaces between them."""
 
@@ -95,10 +96,16 @@ def neighborhoods(machine: Automaton, j: int = 1, k: int = 1) -> list[Neighborho
 
 
 def neighborhood_partition(machine: Automaton, j: int = 1, k: int = 1) -> Ints:
-    """A number for each state, the same for states with the same j-k neighborhood."""
+    """A number for each state, the same for states with the same j-k neighborhood.
+
+    The numbers 0, 1, ... go to the blocks in the order of their first states.
+    """
     check_neighborhood(j, k)
     blocks: Ints = machine.is_final * 2 + machine.is_start
     for leaving, _, _ in chain(_paths(machine.reversed(), j), _paths(machine, k)):
         keys = identify(leaving).astype(np.int64) * (blocks.max(initial=0) + 1) + blocks
         blocks = rank(keys, int(keys.max(initial=0)) + 1)[1]
-    return blocks
+    firsts = np.full(blocks.max(initial=0) + 1, machine.size)
+    np.minimum.at(firsts, blocks, np.arange(machine.size))
+    numbers: Ints = np.argsort(np.argsort(firsts))
+    return numbers[blocks]

@@ -6,23 +6,40 @@ from pathlib import Path
 
 import pynini
 
-from phonolearn.fst.alphabet import relabel, symbols_of
+from phonolearn.fst.alphabet import symbols_of, table_of
 from phonolearn.fst.att import format_att, parse_att
+from phonolearn.fst.bridge import segmented
 from phonolearn.fst.building import chain, mapping, transduce
 from phonolearn.fst.drawing import to_svg
-from phonolearn.fst.files import FileName, read_document, write_document
+from phonolearn.fst.errors import InputError, located
+from phonolearn.fst.files import FileName, display_name, read_document, write_document
 from phonolearn.fst.formats import read_machine, write_machine
-from phonolearn.fst.language import accepts, canonical, witness
+from phonolearn.fst.language import accepts, canonical, minimal, witness
 from phonolearn.grammars.stress.syllables import SYLLABLES, parse_syllables, unstressed
 
 FORMAT_VERSION = 1
 
 
+def _over_syllables(fst: pynini.Fst) -> pynini.Fst:
+    words = minimal(fst if table_of(fst) else segmented(fst, SYLLABLES))
+    pairs = [(0, 0)]
+    for label, symbol in symbols_of(words).items():
+        syllables = parse_syllables(symbol.strip(" ."))
+        if len(syllables) > 1:
+            raise InputError(f"the symbol {symbol!r} is several syllables; give each its own arc")
+        pairs.append((label, SYLLABLES.label(syllables[0]) if syllables else 0))
+    return SYLLABLES.attach(words.relabel_pairs(pairs, pairs))
+
+
 class StressGrammar:
-    """A stress pattern, from any acceptor over syllables. Equal patterns compare equal."""
+    """A stress pattern, from any acceptor over syllables. Equal patterns compare equal.
+
+    The acceptor's symbols may be in any notation that `parse_syllables` reads. One without a
+    symbol table spells its words in our notation, with or without spaces.
+    """
 
     def __init__(self, fst: pynini.Fst) -> None:
-        self._fst = canonical(relabel(fst, SYLLABLES))
+        self._fst = canonical(_over_syllables(fst))
 
     @property
     def fst(self) -> pynini.Fst:
@@ -37,7 +54,7 @@ class StressGrammar:
     @cached_property
     def transducer(self) -> pynini.Fst:
         """From weights to stressed syllables."""
-        stressing = mapping(SYLLABLES.encode([syllable[0], syllable]) for syllable in SYLLABLES)  # type: ignore[misc]
+        stressing = mapping((SYLLABLES.label(s[0]), SYLLABLES.label(s)) for s in SYLLABLES)
         return SYLLABLES.attach(
             pynini.compose(stressing.closure(), self._fst).rmepsilon().arcsort()
         )
@@ -93,4 +110,5 @@ def load(path: FileName, encoding: str = "utf-8") -> StressGrammar:
     if Path(path).suffix.lower() == ".json":
         with read_document(path, {"stress": FORMAT_VERSION}) as document:
             return StressGrammar(parse_att("\n".join(document["acceptor"])))
-    return StressGrammar(read_machine(path, encoding))
+    with located(display_name(path)):
+        return StressGrammar(read_machine(path, encoding))

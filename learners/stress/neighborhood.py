@@ -6,10 +6,12 @@ Inference". They work over any alphabet, and return their machines unminimized.
 - `forward_backward`: the Forward Backward Neighborhood Learner, definition (5).
 - `learn_acceptor`: any of them, on words of any symbols.
 - `prefixes`, `suffixes`, `merge_neighborhoods`: their steps.
+- `learner_named`, `parse_neighborhood`: their settings, as users type them.
 
 A sample is packed words, or an acceptor of finitely many words, which are never listed.
 """
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 
 import pynini
@@ -25,6 +27,15 @@ from phonolearn.fst.trees import folded_tree, prefix_tree
 Sample = Strings | pynini.Fst
 Width = tuple[int, int]
 """The j and k of a j-k neighborhood: the longest incoming and outgoing paths that count."""
+
+
+def parse_neighborhood(text: str) -> Width:
+    """The j and k of `2,1` or `2-1`."""
+    if not (found := re.fullmatch(r"\s*([0-9]{1,9})\s*[,-]\s*([0-9]{1,9})\s*", text)):
+        raise InputError(f"cannot read the neighborhood {text!r}; give two numbers, such as 2,1")
+    j, k = map(int, found.groups())
+    check_neighborhood(j, k)
+    return j, k
 
 
 def prefixes(sample: Sample, alphabet: Alphabet, neighborhood: Width = (1, 1)) -> Automaton:

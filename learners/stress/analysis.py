@@ -1,0 +1,135 @@
+"""`analyze`: whether a pattern is neighborhood-distinct (Heinz 2007, section 2.2), and its names.
+
+A language has two canonical acceptors. The tail-canonical one is the smallest that is
+deterministic from the left, and the head-canonical one the smallest that is so from the right.
+"""
+
+import html
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pynini
+
+from phonolearn.fst.alphabet import Alphabet
+from phonolearn.fst.automaton import Automaton
+from phonolearn.fst.drawing import to_svg
+from phonolearn.fst.errors import LimitError
+from phonolearn.fst.language import canonical
+from phonolearn.fst.merging import Neighborhood, neighborhoods
+from phonolearn.fst.results import ResultTable
+from phonolearn.grammars.stress.catalogue import GrammarSource, names_of, pattern
+from phonolearn.grammars.stress.syllables import SYLLABLES
+from phonolearn.learners.stress.neighborhood import Width
+
+
+def tail_canonical(fst: pynini.Fst, alphabet: Alphabet | None = None) -> Automaton:
+    """The minimal forward deterministic acceptor. Its start state is 0."""
+    return Automaton.from_fst(canonical(fst), alphabet)
+
+
+def head_canonical(fst: pynini.Fst, alphabet: Alphabet | None = None) -> Automaton:
+    """The minimal backward deterministic acceptor. Its final state is 0; several may start."""
+    return tail_canonical(pynini.reverse(fst), alphabet).reversed()
+
+
+@dataclass(frozen=True)
+class Canonical:
+    """One of a pattern's canonical acceptors, with the neighborhood of each state."""
+
+    machine: Automaton
+    neighborhoods: tuple[Neighborhood, ...]
+
+    @property
+    def clashes(self) -> list[list[int]]:
+        """Each group of states that share a neighborhood."""
+        groups = defaultdict(list)
+        for state, neighborhood in enumerate(self.neighborhoods):
+            groups[neighborhood].append(state)
+        return [states for states in groups.values() if len(states) > 1]
+
+    @property
+    def distinct(self) -> bool:
+        """Whether no two states share a neighborhood."""
+        return not self.clashes
+
+
+def _listed(paths: Iterable[str]) -> str:
+    ordered = sorted(map(str.split, paths), key=lambda path: (len(path), SYLLABLES.encode(path)))
+    return "{" + ", ".join(map(" ".join, ordered)) + "}"
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis:
+    """A pattern's canonical acceptors, and the catalogue's names for it."""
+
+    tail: Canonical
+    head: Canonical
+    neighborhood: Width
+    names: tuple[str, ...]
+
+    def _acceptors(self) -> dict[str, Canonical]:
+        return {"tail": self.tail, "head": self.head}
+
+    @property
+    def table(self) -> ResultTable:
+        """The paper's Table 1, for both acceptors."""
+        rows = [
+            (
+                side,
+                state,
+                _listed(incoming),
+                _listed(outgoing),
+                *("yes" if f else "no" for f in flags),
+            )
+            for side, acceptor in self._acceptors().items()
+            for state, (incoming, outgoing, *flags) in enumerate(acceptor.neighborhoods)
+        ]
+        return ResultTable(("acceptor", "state", "incoming", "outgoing", "final", "start"), rows)
+
+    def findings(self) -> list[str]:
+        """The verdicts, a line each."""
+        width = "" if self.neighborhood == (1, 1) else "{}-{} ".format(*self.neighborhood)
+        lines = [f"equals: {', '.join(self.names) or 'no pattern in the catalogue'}"]
+        for side, acceptor in self._acceptors().items():
+            groups = "; ".join(" = ".join(map(str, states)) for states in acceptor.clashes)
+            lines.append(
+                f"{side}-canonical: {acceptor.machine.size} states, {'not ' * bool(groups)}"
+                f"{width}neighborhood-distinct{f' (states {groups})' if groups else ''}"
+            )
+        return lines
+
+    def summary(self) -> dict[str, object]:
+        """What `--json` prints."""
+        summary: dict[str, object] = {"equals": self.names, "neighborhood": self.neighborhood}
+        for side, acceptor in self._acceptors().items():
+            summary[f"{side}_states"] = acceptor.machine.size
+            summary[f"{side}_distinct"] = acceptor.distinct
+            summary[f"{side}_clashes"] = acceptor.clashes
+        return summary | {"neighborhoods": list(self.table)}
+
+    def __repr__(self) -> str:
+        return "\n".join([*self.findings(), "", repr(self.table)])
+
+    def _repr_html_(self) -> str:
+        findings = "<br>".join(map(html.escape, self.findings()))
+        try:
+            picture = to_svg(self.tail.machine)
+        except LimitError:
+            picture = ""
+        return f"<p>{findings}</p>{picture}{self.table._repr_html_()}"
+
+
+def analyze(
+    grammar: GrammarSource, neighborhood: Width = (1, 1), encoding: str = "utf-8"
+) -> Analysis:
+    """The j-k neighborhoods of a pattern's two canonical acceptors.
+
+    >>> analysis = analyze("typology/sorbian")
+    >>> analysis.tail.clashes, analysis.head.distinct
+    ([[2, 4]], True)
+    """
+    grammar = pattern(grammar, encoding)
+    machines = tail_canonical(grammar.fst, SYLLABLES), head_canonical(grammar.fst, SYLLABLES)
+    tail, head = (Canonical(m, tuple(neighborhoods(m, *neighborhood))) for m in machines)
+    return Analysis(tail, head, neighborhood, tuple(names_of(grammar)))
