@@ -1,19 +1,25 @@
 """Symbols and their labels.
 
 - `Alphabet`: symbols of any length, labelled 1, 2, ... in the order given; 0 is epsilon.
-- `symbols_of`, `relabel`: carry a machine into an alphabet, matching labels by symbol.
+- `labels_of`, `table_of`, `symbols_of`: what one side of a machine uses.
+- `relabel`: carries a machine into an alphabet, matching labels by symbol.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
+import numpy as np
 import pynini
 
+from phonolearn.fst.binary import arc_array
+from phonolearn.fst.building import has
 from phonolearn.fst.errors import InputError
 from phonolearn.fst.strings import Strings
 
 EPSILON = "<eps>"
 Word = tuple[str, ...]
+Side = Literal["input", "output"]
+SIDES: tuple[Side, Side] = ("input", "output")
 
 
 class Alphabet:
@@ -89,15 +95,27 @@ class Alphabet:
         return fst.set_input_symbols(table).set_output_symbols(table)
 
 
-def symbols_of(fst: pynini.Fst, side: Literal["input", "output"] = "input") -> dict[int, str]:
+def labels_of(fst: pynini.Fst, side: Side = "input") -> list[int]:
+    """The labels that one side of the machine uses, in order, without epsilon."""
+    labels: list[int] = np.unique(
+        arc_array(fst)["ilabel" if side == "input" else "olabel"]
+    ).tolist()
+    return [label for label in labels if label]
+
+
+def table_of(fst: pynini.Fst, side: Side = "input") -> pynini.SymbolTable | None:
+    """One side's table. If it has none, the other side's serves, unless this side spells text."""
+    own, other = (fst.input_symbols(), fst.output_symbols())[:: 1 if side == "input" else -1]
+    if own is not None or other is None:
+        return own
+    labels = labels_of(fst, side)
+    shared = min(labels, default=0) < ord(" ") or has(fst, pynini.ACCEPTOR)
+    return other if shared and all(map(other.member, labels)) else None
+
+
+def symbols_of(fst: pynini.Fst, side: Side = "input") -> dict[int, str]:
     """The symbol of each label that one side of the machine uses, in label order."""
-    table = fst.input_symbols() if side == "input" else fst.output_symbols() or fst.input_symbols()
-    used = {
-        arc.ilabel if side == "input" else arc.olabel
-        for state in fst.states()
-        for arc in fst.arcs(state)
-    }
-    labels = sorted(used - {0})
+    table, labels = table_of(fst, side), labels_of(fst, side)
     if labels and (table is None or not all(map(table.member, labels))):
         raise InputError("the machine has labels without symbols; attach its symbol table")
     return {label: table.find(label) for label in labels if table is not None}

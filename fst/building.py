@@ -1,7 +1,8 @@
 """Small machines over labels, from which pynini's operators build larger ones.
 
 - `epsilon`, `one_of`, `chain`: the empty word, any one label, a string of labels.
-- `mapping`: one label rewritten as another.
+- `mapping`, `rewriting`: one label rewritten as another; every label rewritten as a string.
+- `add_path`, `has`: an arc with a string for its output; a test of OpenFst's properties.
 - `concatenated`, `ignoring`: machines in a row; a machine that lets some labels pass anywhere.
 - `transduce`: a transducer's outputs for many words, in one composition.
 
@@ -36,6 +37,27 @@ def mapping(pairs: Iterable[tuple[int, int]]) -> pynini.Fst:
     for before, after in pairs:
         fst.add_arc(0, pynini.Arc(before, after, _ONE, 1))
     return fst.set_start(0).set_final(1)
+
+
+def add_path(fst: pynini.Fst, source: int, label: int, outputs: Sequence[int], target: int) -> None:
+    """Adds arcs that read one label and write several, or none."""
+    for output in outputs[:-1]:
+        fst.add_arc(source, pynini.Arc(label, output, _ONE, between := fst.add_state()))
+        source, label = between, 0
+    fst.add_arc(source, pynini.Arc(label, outputs[-1] if outputs else 0, _ONE, target))
+
+
+def rewriting(rules: Iterable[tuple[int, Sequence[int]]]) -> pynini.Fst:
+    """Rewrites any string of these labels, each as its own string."""
+    fst = epsilon()
+    for label, outputs in rules:
+        add_path(fst, 0, label, outputs, 0)
+    return fst
+
+
+def has(fst: pynini.Fst, properties: pynini.FstProperties) -> bool:
+    """Whether the machine has all these properties, such as `pynini.ACCEPTOR`."""
+    return bool(fst.properties(properties, True) == properties)
 
 
 def one_of(labels: Iterable[int]) -> pynini.Fst:

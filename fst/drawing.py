@@ -5,17 +5,33 @@
 - `to_svg`: an `<svg>` element for a page or notebook.
 """
 
+import math
+import unicodedata
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import pynini
 
-from phonolearn.fst.alphabet import symbols_of
+from phonolearn.fst.alphabet import SIDES, labels_of, symbols_of
 from phonolearn.fst.automaton import Automaton, is_final
 from phonolearn.fst.errors import LimitError
+from phonolearn.fst.tokens import OpenAlphabetError, unspelled, with_symbols
+from phonolearn.fst.wildcards import IDENTITY, UNKNOWN
 
 MAX_DRAWN_STATES = 300
+MAX_DRAWN_ARROWS = 600
+MAX_LISTED = 60
+"""The most arcs that one arrow names; it counts the rest."""
+_LINE = 40
+_SIGNS = {" ": "␣", IDENTITY: "@", UNKNOWN: "?"}
 _FONT = 'fontname="DejaVu Sans"'
+_STYLE = (
+    "rankdir=LR",
+    "ranksep=0.3",
+    f"node [{_FONT} margin=0.02]",
+    f"edge [{_FONT} arrowsize=0.7]",
+)
 
 
 def quoted(text: str) -> str:
@@ -28,32 +44,78 @@ def _weight(weight: pynini.Weight) -> str:
     return f"/{float(weight):.3g}" if float(weight) else ""
 
 
-def to_dot(machine: pynini.Fst | Automaton) -> str:
-    """Graphviz source. Arcs between the same two states share one arrow."""
+def _visible(symbol: str) -> str:
+    """A symbol as it is drawn: a lone accent stands on a dotted circle, and no character hides."""
+    if unicodedata.combining(symbol[0]):
+        symbol = "◌" + symbol
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in _SIGNS.get(symbol, symbol))
+    return shown if len(shown) <= _LINE else shown[: _LINE - 1] + "…"
+
+
+def _label(texts: Sequence[str]) -> str:
+    """The texts in a block that is about three times as wide as it is high."""
+    if len(texts) > MAX_LISTED:
+        texts = [*texts[:MAX_LISTED], f"… ({len(texts) - MAX_LISTED:,} more)"]
+    width = max(12, math.isqrt(6 * sum(len(text) + 2 for text in texts)))
+    lines = [texts[0]]
+    for text in texts[1:]:
+        if len(lines[-1]) + len(text) < width:
+            lines[-1] += ", " + text
+        else:
+            lines.append(text)
+    return ",\n".join(lines)
+
+
+def _too_many(count: int, what: str, limit: int) -> LimitError:
+    return LimitError(
+        f"{count:,} {what} are too many to draw (the limit is {limit:,}); "
+        "minimize the machine, or write .dot"
+    )
+
+
+def _named(fst: pynini.Fst) -> tuple[pynini.Fst, list[dict[int, str]]]:
+    """The machine over symbols or characters, and their names; bytes if those are too many."""
+    try:
+        fst = with_symbols(fst)
+    except OpenAlphabetError:
+        return fst, [{n: unspelled([n], "byte") for n in labels_of(fst, side)} for side in SIDES]
+    return fst, [symbols_of(fst, side) for side in SIDES]
+
+
+def to_dot(machine: pynini.Fst | Automaton, limited: bool = True) -> str:
+    """Graphviz source. Arcs between the same two states share one arrow.
+
+    If `limited`, raises `LimitError` for a machine that is too large to lay out and read.
+    """
+    size = machine.size if isinstance(machine, Automaton) else machine.num_states()
+    if limited and size > 4 * MAX_DRAWN_STATES:  # A character may take four states as bytes.
+        raise _too_many(size, "states", MAX_DRAWN_STATES)
+    fst, names = _named(machine.to_fst() if isinstance(machine, Automaton) else machine)
     if isinstance(machine, Automaton):
-        fst, size = machine.to_fst(), machine.size
         starts = set(np.flatnonzero(machine.is_start).tolist())
     else:
-        fst, size, starts = machine, machine.num_states(), {machine.start()}
-    if size > MAX_DRAWN_STATES:
-        raise LimitError(f"{size:,} states are too many to draw; the limit is {MAX_DRAWN_STATES}")
-    inputs, outputs = symbols_of(fst, "input"), symbols_of(fst, "output")
-    lines = ["digraph {", "rankdir=LR", f"node [{_FONT} margin=0.02]", f"edge [{_FONT}]"]
+        size, starts = fst.num_states(), {fst.start()}
+    if limited and size > MAX_DRAWN_STATES:
+        raise _too_many(size, "states", MAX_DRAWN_STATES)
+    inputs, outputs = ({0: "ε"} | {n: _visible(s) for n, s in side.items()} for side in names)
+    nodes, edges = [], []
     for state in range(size):
         final = is_final(fst, state)
         name = f"{state}{_weight(fst.final(state)) if final else ''}"
-        shape = "triangle" if state in starts else "circle"
+        shape = "triangle margin=0" if state in starts else "circle"
         fill = "lightgrey" if final else "white"
-        lines.append(f"{state} [label={quoted(name)} shape={shape} style=filled fillcolor={fill}]")
+        nodes.append(f"{state} [label={quoted(name)} shape={shape} style=filled fillcolor={fill}]")
         arrows = defaultdict(list)
         for arc in fst.arcs(state):
-            upper, lower = inputs.get(arc.ilabel, "ε"), outputs.get(arc.olabel, "ε")
-            text = upper if upper == lower else f"{upper}:{lower}"
+            upper, lower = inputs[arc.ilabel], outputs[arc.olabel]
+            text = upper if upper == lower != "?" else f"{upper}:{lower}"
             arrows[arc.nextstate].append(text + _weight(arc.weight))
-        for target, texts in arrows.items():
-            label = "\n".join(", ".join(texts[i : i + 6]) for i in range(0, len(texts), 6))
-            lines.append(f"{state} -> {target} [label={quoted(label)}]")
-    return "\n".join([*lines, "}\n"])
+        edges += [
+            f"{state} -> {to} [label={quoted(_label(texts))}]" for to, texts in arrows.items()
+        ]
+    if limited and len(edges) > MAX_DRAWN_ARROWS:
+        raise _too_many(len(edges), "arrows", MAX_DRAWN_ARROWS)
+    return "\n".join(["digraph {", *_STYLE, *nodes, *edges, "}\n"])
 
 
 def render(dot: str, extension: str) -> bytes:

@@ -1,6 +1,6 @@
 """Reading and writing files safely. `-` is standard input.
 
-- `read_bytes`, `read_text`: a file's content, or an `InputError`.
+- `read_bytes`, `read_text`, `decode_text`: a file's content, or an `InputError`.
 - `write_file`: replaces a file all at once, or not at all.
 - `write_document`, `read_document`: JSON that carries its kind and format version.
 """
@@ -36,10 +36,15 @@ def read_bytes(path: FileName) -> bytes:
 
 def read_text(path: FileName, encoding: str = "utf-8") -> str:
     """The file's text, with every line ending as LF. A byte-order mark overrides `encoding`."""
+    return decode_text(read_bytes(path), path, encoding)
+
+
+def decode_text(data: bytes, path: FileName, encoding: str = "utf-8") -> str:
+    """What `read_text` gives, for a file whose bytes are already read."""
     import webencodings
 
     try:
-        text: str = webencodings.decode(read_bytes(path), encoding, "strict")[0]
+        text: str = webencodings.decode(data, encoding, "strict")[0]
     except LookupError:
         raise InputError(
             f"unknown encoding {encoding!r}; use a name such as utf-8, windows-1252 or macintosh"
