@@ -100,26 +100,31 @@ def parse_number(text: str, what: str) -> float:
     return number
 
 
-def read_table(source: Source, encoding: str = "utf-8", *, tabs_only: bool = False) -> Table:
-    """Reads a table. With `tabs_only`, commas and semicolons separate only in a `.csv` file."""
+def read_table(
+    source: Source, encoding: str = "utf-8", *, tabs_only: bool = False, comments: bool = True
+) -> Table:
+    """Reads a table. With `tabs_only`, commas and semicolons separate only in a `.csv` file.
+
+    Without `comments`, rows that start with `#` are kept.
+    """
     if not isinstance(source, str | os.PathLike):
         given = ([row] if isinstance(row, str) else list(map(_cell, row)) for row in source)
-        return Table("the data", _tidy(enumerate(given, 1)))
+        return Table("the data", _tidy(enumerate(given, 1), comments))
     name, extension = display_name(source), Path(source).suffix.lower()
     if extension in _SPREADSHEETS:
-        return Table(name, _tidy(enumerate(_sheet(source), 1)))
+        return Table(name, _tidy(enumerate(_sheet(source), 1), comments))
     lines = _INVISIBLE.sub("", read_text(source, encoding)).split("\n")
     delimiter = "\t" if tabs_only and extension != ".csv" else _delimiter(lines)
-    return Table(name, _tidy(enumerate((_split(line, delimiter) for line in lines), 1)))
+    return Table(name, _tidy(enumerate((_split(line, delimiter) for line in lines), 1), comments))
 
 
-def _tidy(rows: Iterable[tuple[int, list[str]]]) -> list[Row]:
+def _tidy(rows: Iterable[tuple[int, list[str]]], comments: bool) -> list[Row]:
     kept = []
     for line, cells in rows:
         cells = [" ".join(cell.split()) for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not cells[0].startswith("#"):
+        if cells and not (comments and cells[0].startswith("#")):
             kept.append(Row(line, cells))
     return kept
 
