@@ -106,7 +106,8 @@ def _as_transducer(rows: list[_Row], table: Mapping[str, int]) -> list[_Row]:
     widths = {len(fields) for _, fields in rows}
     fourths = {fields[3] for _, fields in rows if len(fields) == 4}
     weighted = 5 not in widths and all(_WEIGHT.fullmatch(f) and f not in table for f in fourths)
-    if weighted and (3 in widths or table or any("." in field for field in fourths)):
+    named = all(fields[2] in table for _, fields in rows if len(fields) > 2)
+    if weighted and (3 in widths or named or any("." in field for field in fourths)):
         return [(number, [*fields[:3], *fields[2:]]) for number, fields in rows]
     return rows
 

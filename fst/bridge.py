@@ -15,7 +15,7 @@ from collections.abc import Collection, Iterable
 import pynini
 
 from phonolearn.fst.alphabet import SIDES, Alphabet, Word, relabel, symbols_of, table_of
-from phonolearn.fst.building import add_path, has, one_of, rewriting
+from phonolearn.fst.building import add_path, has, rewriting
 from phonolearn.fst.errors import InputError
 from phonolearn.fst.tokens import (
     CHARACTERS,
@@ -31,6 +31,7 @@ from phonolearn.fst.tokens import (
     with_symbols,
 )
 from phonolearn.fst.wildcards import (
+    IDENTITY,
     STAND_INS,
     expanded,
     has_wildcards,
@@ -147,6 +148,28 @@ def _into_symbols(first: pynini.Fst, second: pynini.Fst) -> pynini.Fst:
     return feed(bare.relabel_pairs(opairs=[(0, 0), *pairs]), second)
 
 
+def _opened(first: pynini.Fst, second: pynini.Fst) -> pynini.Fst:
+    """`first`, which has wildcards, over the symbols of `second` and the stand-ins.
+
+    If it knows `ʃ` but not the other's `tʃ`, it reads that in pieces, and writes characters.
+    """
+    split = Splitter(known_symbols(first))
+    new = [symbol for symbol in known_symbols(second) if symbol not in split.symbols]
+    if pieced := [symbol for symbol in new if not split.symbols.isdisjoint(split(symbol))]:
+        first = link(_any_words([*pieced, IDENTITY]), first)
+    theirs = Splitter(known_symbols(second))
+    pieces = [part for symbol in known_symbols(first) for part in theirs(symbol)]
+    first = expanded(first, [*new, *pieces, *STAND_INS])
+    if pieced:
+        first.mutable_output_symbols().set_name(CHARACTERS)
+    return first
+
+
+def _any_words(symbols: Iterable[str]) -> pynini.Fst:
+    alphabet = Alphabet(symbols)
+    return alphabet.attach(rewriting((label, [label]) for label in range(1, len(alphabet) + 1)))
+
+
 def link(first: pynini.Fst, second: pynini.Fst) -> pynini.Fst:
     """`first` and then `second`: with tables, unless both are byte or both are UTF-8 machines."""
     first, second = _tabled(first), _tabled(second)
@@ -164,7 +187,7 @@ def link(first: pynini.Fst, second: pynini.Fst) -> pynini.Fst:
     if wild[0]:
         second = with_symbols(second)
         kinds[2:] = "symbol", "symbol"
-        first = expanded(first, [*known_symbols(second), *STAND_INS * wild[1]])
+        first = _opened(first, second)
     if kinds[2] == "symbol":
         readable = known_symbols(second) if wild[1] else list(symbols_of(second).values())
         first = _respelled(first, readable, wild[1])
@@ -174,7 +197,7 @@ def link(first: pynini.Fst, second: pynini.Fst) -> pynini.Fst:
         result = _into_text(first, second, kinds[2])
     result.set_input_symbols(first.input_symbols()).set_output_symbols(second.output_symbols())
     result = tidied(decoded(decoded(result, "input", kinds[0]), "output", kinds[3]))
-    return restored(result) if wild[1] else with_one_table(result)
+    return restored(result) if any(wild) else with_one_table(result)
 
 
 def _same_tokens(machines: list[pynini.Fst], kinds: list[TokenType]) -> bool:
@@ -194,7 +217,8 @@ def segmented(fst: pynini.Fst, symbols: Iterable[str]) -> pynini.Fst:
     ['L', 'x', "H'"]
     """
     symbols = list(symbols)
-    result = _respelled(expanded(with_symbols(_tabled(fst)), symbols), symbols, False)
+    fst = expanded(with_symbols(_tabled(fst)), symbols)
+    result = _respelled(fst, symbols, False)
     if has(fst, pynini.ACCEPTOR):
         return tidied(result.copy().project("output"))
     return tidied(_respelled(result.copy().invert(), symbols, False).copy().invert())
@@ -210,14 +234,13 @@ def over(fst: pynini.Fst, symbols: Iterable[str]) -> pynini.Fst:
     {2: 'tʃ', 3: 'ə'}
     """
     alphabet = Alphabet(symbols)
-    words = alphabet.attach(one_of(range(1, len(alphabet) + 1)).closure().optimize())
-    result = expanded(link(words, fst), ())
+    result = expanded(link(_any_words(alphabet), fst), ())
     if not result.num_states() and fst.copy().connect().num_states():
         raise InputError(
             f"the machine reads no word made of {' '.join(alphabet.symbols[:12])}"
             f"{' ...' * (len(alphabet) > 12)}; check how it spells its symbols"
         )
-    if has(fst, pynini.ACCEPTOR):
+    if has(expanded(fst, STAND_INS), pynini.ACCEPTOR):
         return relabel(tidied(result.project("input")), alphabet)
     result = tidied(_respelled(result, alphabet.symbols, False))
     return relabel(result, alphabet.extended(symbols_of(result, "output").values()))

@@ -55,8 +55,11 @@ def _is_bytes(fst: pynini.Fst, side: Side, labels: set[int]) -> bool:
     if any(0x80 <= label < 0xA0 for label in labels):  # No text has these characters.
         return True
     alone = _side_alone(fst, side)
-    after = {a.nextstate for s in alone.states() for a in alone.arcs(s) if a.ilabel >= 0xC0}
-    return bool(after) and all(a.ilabel in _CONTINUATIONS for s in after for a in alone.arcs(s))
+    after = {a.nextstate for s in alone.states() for a in alone.arcs(s) if 0xC0 <= a.ilabel <= 0xFF}
+    return bool(after) and all(
+        float(alone.final(state)) and all(a.ilabel in _CONTINUATIONS for a in alone.arcs(state))
+        for state in after
+    )
 
 
 def token_type(fst: pynini.Fst, side: Side = "input") -> TokenType:
