@@ -1,0 +1,106 @@
+"""Users' machines and learned acceptors, as constraints and as filters on GEN.
+
+- `from_machine`: a constraint.
+- `filtered`: GEN, for just the outputs that an acceptor takes.
+
+A machine may be in any token type: labels are matched by symbol.
+"""
+
+from collections import defaultdict
+from typing import TypeAlias
+
+import pynini
+
+from phonolearn.fst.alphabet import Alphabet, symbols_of
+from phonolearn.fst.bridge import over
+from phonolearn.fst.building import has
+from phonolearn.fst.errors import InputError
+from phonolearn.fst.language import canonical
+from phonolearn.grammars.ot.constraints import Constraint
+from phonolearn.grammars.ot.gen import Gen
+from phonolearn.grammars.ot.machines import Graph, bare, looping, shortest, without
+from phonolearn.grammars.stress import StressGrammar
+
+MARK = "*"
+MAX_WEIGHT = 1_000
+Machine: TypeAlias = pynini.Fst | StressGrammar
+
+
+def _over(machine: Machine, symbols: Alphabet) -> pynini.Fst:
+    fst = machine.fst if isinstance(machine, StressGrammar) else machine
+    if fst.arc_type() != "standard":
+        fst = pynini.arcmap(fst, map_type="to_std")
+    return over(fst, symbols)
+
+
+def filtered(gen: Gen, acceptor: Machine) -> Gen:
+    """GEN without the candidates whose output the acceptor rejects."""
+    return gen.restricted(bare(canonical(_over(acceptor, gen.symbols))), "output")
+
+
+def from_machine(name: str, machine: Machine, gen: Gen) -> Constraint:
+    """The constraint that a machine states. Where it has several paths, the cheapest counts.
+
+    - An acceptor without weights: one violation for an output that it rejects.
+    - A weighted acceptor: an output's weight.
+    - A transducer that writes `*` into an output: one violation for each.
+    - Another weighted transducer: the weight of the candidate's input:output pairs.
+    """
+    fst = _over(machine, gen.symbols)
+    marks = [label for label, s in symbols_of(fst, "output").items() if s == MARK]
+    if marks and MARK not in gen.symbols:
+        marking = looping((label, int(label in marks)) for label in symbols_of(fst, "output"))
+        lifted = gen.lift(pynini.compose(bare(fst), marking).project("input"), "output")
+    elif has(fst, pynini.ACCEPTOR):
+        lifted = gen.lift(bare(fst if has(fst, pynini.WEIGHTED) else _binary(fst, gen)), "output")
+    elif has(fst, pynini.WEIGHTED):
+        lifted = _paired(fst, gen)
+    else:
+        raise InputError(
+            f"{name} is a transducer with no weights; weigh its violations, or write {MARK} at each"
+        )
+    _check_weights(name, lifted)
+    for candidate in shortest(without(gen.fst, lifted), 1):
+        raise InputError(
+            f"{name} has no path for the candidate {gen.show(candidate)} of "
+            f"/{gen.read(candidate, 'input')}/; a constraint must give every candidate a count"
+        )
+    return Constraint(name, lifted.arcsort())
+
+
+def _binary(acceptor: pynini.Fst, gen: Gen) -> pynini.Fst:
+    """The complete acceptor in which a word costs 1 unless the given one takes it."""
+    graph = Graph.of(canonical(acceptor))
+    sink = len(graph.arcs)
+    graph.arcs.append([])
+    for arcs in graph.arcs:
+        missing = set(range(1, len(gen.symbols) + 1)) - {label for label, _, _ in arcs}
+        arcs += [(label, 0, sink) for label in sorted(missing)]
+    finals = {state: int(state not in graph.finals) for state in range(sink + 1)}
+    return Graph(0, graph.arcs, finals).to_fst()
+
+
+def _paired(transducer: pynini.Fst, gen: Gen) -> pynini.Fst:
+    """A transducer, as an acceptor of the steps that read and write what its arcs do."""
+    steps = defaultdict(list)
+    for label, step in enumerate(gen.steps):
+        steps[step.input, step.output].append(label)
+    fst = bare(transducer)
+    for state in fst.states():
+        arcs = list(fst.arcs(state))
+        fst.delete_arcs(state)
+        for arc in arcs:
+            for label in steps[arc.ilabel, arc.olabel]:
+                fst.add_arc(state, pynini.Arc(label, label, arc.weight, arc.nextstate))
+    return fst.rmepsilon()
+
+
+def _check_weights(name: str, fst: pynini.Fst) -> None:
+    weights = {float(arc.weight) for state in fst.states() for arc in fst.arcs(state)}
+    weights |= {float(fst.final(state)) for state in fst.states()} - {float("inf")}
+    for weight in sorted(weights):
+        if not (0 <= weight <= MAX_WEIGHT and weight.is_integer()):
+            raise InputError(
+                f"{name} has the weight {weight:g}; "
+                f"violations must be whole numbers from 0 to {MAX_WEIGHT:,}"
+            )

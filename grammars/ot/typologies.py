@@ -1,0 +1,117 @@
+"""Factorial typology: the languages that all the rankings give.
+
+An analysis is a choice of one winner in each tableau that some ranking makes. Analyses grow by one
+tableau at a time, so that no ranking is ever enumerated.
+
+- `beginnings`, `possible_winners`, `extended`: the analyses of no tableau, and then of one more.
+- `typology`: the analyses of all, grouped by what is heard.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+from phonolearn.fst.errors import InputError, LimitError
+from phonolearn.fst.results import Cell, ResultTable
+from phonolearn.grammars.ot.conditions import Conditions, winning_conditions
+from phonolearn.grammars.ot.ranking import Ranking
+from phonolearn.grammars.ot.tableaux import TIE, Profile, Tableau
+
+MAX_LANGUAGES = 20_000
+
+
+class Analysis(NamedTuple):
+    """One winner for each tableau so far, and the conditions under which they all win."""
+
+    winners: tuple[Profile, ...]
+    conditions: Conditions
+
+
+def beginnings(constraints: Sequence[str], last: Sequence[str] = ()) -> list[Analysis]:
+    """The analyses of no tableau: one for each constraint of which one must be ranked last."""
+    count = len(constraints)
+    lowest = [
+        [((c,), constraints.index(name)) for c in range(count) if constraints[c] != name]
+        for name in last
+    ]
+    return [Analysis((), Conditions.of(count, dominations)) for dominations in lowest or [[]]]
+
+
+def possible_winners(tableau: Tableau) -> list[tuple[Profile, Conditions]]:
+    """The tableau's contenders, each with the conditions under which it beats the others."""
+    profiles = tableau.whole().contenders().profiles
+    conditions = winning_conditions([profile.violations for profile in profiles])
+    return list(zip(profiles, conditions, strict=True))
+
+
+def extended(
+    analyses: Sequence[Analysis], options: Sequence[tuple[Profile, Conditions]]
+) -> list[Analysis]:
+    """Each analysis with each of one more tableau's possible winners that it allows."""
+    found = []
+    for winners, conditions in analyses:
+        joined = ((winner, conditions.joined(own)) for winner, own in options)
+        allowed = [(winner, both) for winner, both in joined if both.consistent()]
+        if len(allowed) == 1:  # Something must win, so its conditions were already entailed.
+            allowed = [(allowed[0][0], conditions)]
+        found += [Analysis((*winners, winner), both) for winner, both in allowed]
+        if len(found) > MAX_LANGUAGES:
+            raise LimitError(
+                f"there are over {MAX_LANGUAGES:,} languages; use fewer inputs or constraints"
+            )
+    return found
+
+
+class Language(NamedTuple):
+    """Each input's outputs (several if they tie), and a ranking for each way to derive them."""
+
+    outputs: tuple[tuple[str, ...], ...]
+    rankings: tuple[Ranking, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Typology:
+    """The languages over some inputs. Those that differ only in hidden structure are one."""
+
+    inputs: tuple[str, ...]
+    languages: tuple[Language, ...]
+
+    def __len__(self) -> int:
+        return len(self.languages)
+
+    def __iter__(self) -> Iterator[Language]:
+        return iter(self.languages)
+
+    def table(self) -> ResultTable:
+        """One row for each language: its output for each input, and one ranking that gives it."""
+        rows: list[Sequence[Cell]] = [
+            (number, *map(TIE.join, language.outputs), str(language.rankings[0]))
+            for number, language in enumerate(self.languages, 1)
+        ]
+        return ResultTable(("language", *(f"/{word}/" for word in self.inputs), "ranking"), rows)
+
+    def summary(self) -> dict[str, object]:
+        """What `--json` prints."""
+        rows = [{"outputs": each.outputs, "ranking": str(each.rankings[0])} for each in self]
+        return {"count": len(self), "inputs": self.inputs, "languages": rows}
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
+
+
+def typology(tableaux: Sequence[Tableau], last: Sequence[str] = ()) -> Typology:
+    """The factorial typology of some tableaux. One of the constraints in `last` ranks last."""
+    if not tableaux:
+        raise InputError("a typology needs at least one input; give some")
+    rankings = defaultdict(list)
+    start = beginnings(tableaux[0].constraints, last)
+    for winners, conditions in reduce(extended, map(possible_winners, tableaux), start):
+        outputs = tuple(winner.outputs for winner in winners)
+        rankings[outputs].append(Ranking(tableaux[0].constraints, conditions))
+    languages = (Language(outputs, tuple(rankings[outputs])) for outputs in sorted(rankings))
+    return Typology(tuple(tableau.input for tableau in tableaux), tuple(languages))
