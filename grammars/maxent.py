@@ -1,6 +1,6 @@
 """Maximum Entropy grammars: P(candidate) is proportional to exp(violations · weights).
 
-- `log_totals`, `probabilities`: normalise harmonies within each tableau.
+- `sums`, `log_totals`, `probabilities`: normalise harmonies within each tableau.
 - `fit_maxent`: the weights that make the observed outcomes likeliest, under Gaussian priors.
 
 A penalty is a negative weight, as in the Sublexical Learner.
@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     Matrix = NDArray[Any] | csr_array
+
+
+def sums(groups: Ints, values: Floats, count: int = 0) -> Floats:
+    """The total of each group's values, for at least `count` groups."""
+    return np.bincount(groups, values, count).astype(float, copy=False)
 
 
 def log_totals(harmonies: Floats, groups: Ints, count: int) -> Floats:
@@ -61,9 +66,9 @@ def fit_maxent(
 
     size = violations.shape[1]
     if not size or not len(tableaux):
-        return np.minimum(np.broadcast_to(mu, size), ceiling).astype(float)
+        return np.array(np.minimum(np.broadcast_to(mu, size), ceiling), dtype=float)
     means, sigmas, ceilings = (np.broadcast_to(x, size).astype(float) for x in (mu, sigma, ceiling))
-    matrix = violations.astype(float)
+    matrix: Any = violations.astype(float)
     observed = counts
     if outcomes is not None:
         observed = counts[outcomes] / np.bincount(outcomes)[outcomes]

@@ -36,7 +36,7 @@ def format_features(features: Features) -> str:
 class Chart:
     """An immutable feature chart. Arrays about segments are indexed by label; 0 is no segment.
 
-    An `ipa` or `spelling` chart is open: it holds the segments met so far, and `extended` adds more.
+    An `ipa` or `spelling` chart is open: it holds the segments met so far; `extended` adds more.
 
     >>> chart = Chart.ipa("p b m a".split())
     >>> chart.symbols_in(chart.members(chart.parse_features("+voice, -syll")))

@@ -39,7 +39,7 @@ def arpabet() -> Chart:
 def read_chart(source: Source, encoding: str = "utf-8", nucleus: str = "syllabic") -> Chart:
     """A header of feature names, then each symbol with its values. A blank value is 0.
 
-    Also reads the `.fea` charts of the Minimal Generalization Learner, whose first column is a code.
+    Also reads the Minimal Generalization Learner's `.fea` charts, whose first column is a code.
     """
     table = read_table(source, encoding)
     rows = [row for row in table.rows if row.cells[0] != "empty"]

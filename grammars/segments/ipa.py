@@ -171,7 +171,7 @@ def _with_any_letter(stress: str, rest: str) -> dict[tuple[str, ...] | None, str
 
 @cache
 def neighbors(symbol: str) -> dict[tuple[str, ...] | None, str]:
-    """By their features, the segments with another letter, stress, or one diacritic more or less."""
+    """By their features, segments with another letter or stress, or a diacritic more or less."""
     stress, _, rest = _parts(loose(symbol))
     body = unicodedata.normalize("NFD", symbol)[len(stress) :]
     others = [mark + body for mark in _STRESSES] + [

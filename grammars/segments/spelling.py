@@ -13,7 +13,7 @@ def features_of(letter: str) -> tuple[str, ...]:
     >>> features_of("ö")[:2]
     ('+', 'o')
     """
-    base, *marks = unicodedata.normalize("NFD", letter.lower())
+    base, *marks = list(unicodedata.normalize("NFD", letter.lower()))
     is_vowel = (base in _VOWELS + _ARABIC_VOWELS and letter.lower() != "й") or any(
         word in unicodedata.name(base, "") for word in ("VOWEL", "JUNGSEONG")
     )

@@ -17,7 +17,7 @@ from phonolearn.grammars.segments import Chart, read_chart, segment
 from phonolearn.grammars.tables import read_table
 from support import data
 
-CHART = Chart.ipa("t d s a i".split())
+CHART = Chart.ipa(["t", "d", "s", "a", "i"])
 
 
 def counts(text, words, chart=CHART):

@@ -1,0 +1,143 @@
+"""A sublexical model, explained.
+
+- `as_text`, `as_html`: each sublexicon with its size, examples and weightiest constraints.
+- `sublexicon_table`, `weight_table`, `consumed_table`, `uncovered_table`: the same, whole.
+- `tableau`: how one word's derivatives get their probabilities.
+"""
+
+import html
+
+import numpy as np
+
+from phonolearn.fst.results import Cell, ResultTable
+from phonolearn.grammars.maxent import probabilities
+from phonolearn.grammars.segments import segment
+from phonolearn.grammars.sublexical.model import SublexicalModel
+from phonolearn.grammars.sublexical.sublexicon import Grammar, Pair, Sublexicon
+
+TOP = 6
+_LEGEND = "A negative weight penalizes what the constraint describes; a positive one rewards it."
+
+
+def _listed(pairs: tuple[Pair, ...]) -> str:
+    return ", ".join(f"{base} ~ {derivative}" for base, derivative in pairs)
+
+
+def _weightiest(gatekeeper: Grammar, proper: Grammar) -> list[tuple[float, str, str]]:
+    weights = [(weight, constraint.text, "base") for constraint, weight in gatekeeper]
+    weights += [(weight, constraint.text, "derivative") for constraint, weight in proper]
+    return sorted(weights, key=lambda row: -abs(row[0]))
+
+
+def _heading(number: int, sublexicon: Sublexicon) -> str:
+    size = f"{sublexicon.size:,} pair{'s' * (sublexicon.size != 1)}"
+    weight = f", total weight {sublexicon.weight:,.6g}" * (sublexicon.weight != sublexicon.size)
+    return f"{number}. {sublexicon.operation} ({size}{weight})"
+
+
+def _sections(model: SublexicalModel, top: int) -> list[tuple[str, str, ResultTable]]:
+    """Headings, each with a line of examples and a table of weights."""
+
+    def table(gatekeeper: Grammar, proper: Grammar) -> ResultTable:
+        rows = [(f"{w:+.2f}", *rest) for w, *rest in _weightiest(gatekeeper, proper)[:top]]
+        return ResultTable(("weight", "constraint", "on"), rows)
+
+    sections = [
+        (_heading(number, s), _listed(s.examples[:3]), table(s.gatekeeper, s.proper))
+        for number, s in enumerate(model.sublexicons, 1)
+    ]
+    if model.shared:
+        sections.append(("In all sublexicons", "", table((), model.shared)))
+    if count := len(model.uncovered):
+        examples = _listed(model.uncovered[:top]) + ", ..." * (count > top)
+        heading = f"In no productive sublexicon ({count:,} pair{'s' * (count > 1)})"
+        sections.append((heading, examples, table((), ())))
+    return sections
+
+
+def as_text(model: SublexicalModel, top: int = TOP) -> str:
+    """With at most `top` constraints for each sublexicon."""
+    sections = _sections(model, top)
+    blocks = [
+        "\n   ".join(filter(None, [heading, examples, *(str(table).split("\n") if table else [])]))
+        for heading, examples, table in sections
+    ]
+    return "\n\n".join(blocks + [_LEGEND] * any(table for _, _, table in sections))
+
+
+def as_html(model: SublexicalModel, top: int = TOP) -> str:
+    """`as_text`, as an HTML fragment."""
+    sections = _sections(model, top)
+    blocks = [
+        f"<h4>{html.escape(heading)}</h4><p>{html.escape(examples)}</p>"
+        + (table._repr_html_() if table else "")
+        for heading, examples, table in sections
+    ]
+    return "\n".join(blocks + [f"<p>{_LEGEND}</p>"] * any(table for _, _, table in sections))
+
+
+def sublexicon_table(model: SublexicalModel) -> ResultTable:
+    """A row for each sublexicon."""
+    rows = [
+        (str(s.operation), s.size, s.weight, _listed(s.examples[:1])) for s in model.sublexicons
+    ]
+    return ResultTable(("operation", "pairs", "weight", "example"), rows)
+
+
+def weight_table(model: SublexicalModel) -> ResultTable:
+    """Every weight. A sublexicon's bias is on no constraint; a shared weight is in `all`."""
+    rows: list[tuple[Cell, ...]] = []
+    for s in model.sublexicons:
+        weights = [(s.bias, "", "bias"), *_weightiest(s.gatekeeper, s.proper)]
+        rows += [(str(s.operation), text, on, weight) for weight, text, on in weights]
+    rows += [("all", text, on, weight) for weight, text, on in _weightiest((), model.shared)]
+    return ResultTable(("operation", "constraint", "on", "weight"), rows)
+
+
+def consumed_table(model: SublexicalModel) -> ResultTable:
+    """The largest hypotheses that reduction removed, and why."""
+    rows = []
+    for operation, size, by in model.consumed:
+        winners = [model.sublexicons[index] for index in by]
+        if len(winners) > 1:
+            why = "multiple reduction: together these give all of its pairs"
+        elif size < winners[0].size:
+            why = "single reduction: this gives all of its pairs, and more"
+        else:
+            why = "this gives all of its pairs, and is simpler or more widely applicable"
+        rows.append((operation, size, "; ".join(str(s.operation) for s in winners), why))
+    return ResultTable(("hypothesis", "pairs", "consumed_by", "why"), rows)
+
+
+def uncovered_table(model: SublexicalModel) -> ResultTable:
+    """The training pairs that no productive sublexicon covers."""
+    return ResultTable(("base", "derivative"), model.uncovered)
+
+
+def tableau(model: SublexicalModel, word: str) -> ResultTable:
+    """A row for each operation that applies, likeliest first.
+
+    `violations` lists the terms that, with the bias, add up to the harmony.
+    """
+    read = segment([word], model.chart)
+    candidates = model.candidates(read.words, read.chart)
+    harmonies = model.harmonies(candidates)
+    shares = probabilities(harmonies, candidates.base)
+    grammars = [(*s.gatekeeper, *s.proper, *model.shared) for s in model.sublexicons]
+    on_forms = {c: candidates.violations(c) for c in {c for g in grammars for c, _ in g}}
+    forms = list(candidates.forms)
+    rows = []
+    for row in np.argsort(-harmonies, kind="stable").tolist():
+        s = model.sublexicons[candidates.operation[row]]
+        terms = [(w, candidates.on_bases.violations(c)[0], f"{c} (base)") for c, w in s.gatekeeper]
+        terms += [(w, on_forms[c][row], c.text) for c, w in (*s.proper, *model.shared)]
+        listed = "; ".join(
+            f"{text} {count:g}×{weight:+.2f}"
+            for weight, count, text in sorted(terms, key=lambda term: -abs(term[0] * term[1]))
+            if count
+        )
+        form = read.styles[0].write(forms[row], candidates.chart)
+        numbers = (float(shares[row]), float(harmonies[row]), s.bias)
+        rows.append((form, str(s.operation), *numbers, listed))
+    columns = ("derivative", "operation", "probability", "harmony", "bias", "violations")
+    return ResultTable(columns, rows)

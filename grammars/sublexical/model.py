@@ -1,0 +1,147 @@
+"""`SublexicalModel`: sublexicons that compete to inflect a word."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import numpy as np
+
+from phonolearn.fst.files import FileName
+from phonolearn.fst.results import ResultTable
+from phonolearn.fst.strings import Floats, Strings
+from phonolearn.grammars.constraints import Constraint
+from phonolearn.grammars.maxent import probabilities
+from phonolearn.grammars.operations import together
+from phonolearn.grammars.segments import Chart, Segmented, segment
+from phonolearn.grammars.sublexical.candidates import Candidates
+from phonolearn.grammars.sublexical.sublexicon import Consumed, Grammar, Pair, Sublexicon
+from phonolearn.grammars.sublexical.wugs import Derivative, Predictions, read_wugs, wug_table
+from phonolearn.grammars.tables import Source
+
+_C = TypeVar("_C", bound=Constraint)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SublexicalModel:
+    """P(derivative | base) is proportional to exp(harmony), summed over sublexicons that give it.
+
+    `shared` is a grammar proper that all sublexicons have. `uncovered` are the training pairs that
+    no productive sublexicon covers, and `fit` says how the weights were found.
+    """
+
+    sublexicons: tuple[Sublexicon, ...]
+    shared: Grammar = ()
+    fit: str = ""
+    uncovered: tuple[Pair, ...] = ()
+    consumed: tuple[Consumed, ...] = ()
+
+    @property
+    def chart(self) -> Chart:
+        """The segments of the training data, and those that the operations make of them."""
+        return self.sublexicons[0].operation.chart
+
+    @property
+    def pairs(self) -> int:
+        """How many distinct pairs it was trained on."""
+        return sum(sublexicon.size for sublexicon in self.sublexicons) + len(self.uncovered)
+
+    def candidates(self, bases: Strings, chart: Chart) -> Candidates:
+        """Each sublexicon's derivative of each base. `chart` is the model's, or extends it."""
+        return Candidates.derive(together((s.operation for s in self.sublexicons), chart), bases)
+
+    def harmonies(self, candidates: Candidates) -> Floats:
+        """Each candidate's harmony."""
+        which = candidates.operation
+        harmonies: Floats = np.array([sublexicon.bias for sublexicon in self.sublexicons])[which]
+        for markedness, weights in self._by_constraint(s.gatekeeper for s in self.sublexicons):
+            harmonies += (
+                weights[which] * candidates.on_bases.violations(markedness)[candidates.base]
+            )
+        propers = ((*sublexicon.proper, *self.shared) for sublexicon in self.sublexicons)
+        for constraint, weights in self._by_constraint(propers):
+            harmonies += weights[which] * candidates.violations(constraint)
+        return harmonies
+
+    def _by_constraint(
+        self, grammars: Iterable[Iterable[tuple[_C, float]]]
+    ) -> Iterable[tuple[_C, Floats]]:
+        """Each constraint once, with its weight in each sublexicon."""
+        weights: dict[_C, Floats] = defaultdict(lambda: np.zeros(len(self.sublexicons)))
+        for index, grammar in enumerate(grammars):
+            for constraint, weight in grammar:
+                weights[constraint][index] += weight
+        return weights.items()
+
+    def predict(self, bases: Strings, chart: Chart) -> Predictions:
+        """`derive`, for many bases that are already segmented."""
+        candidates = self.candidates(bases, chart)
+        shares = probabilities(self.harmonies(candidates), candidates.base)
+        totals = np.bincount(candidates.outcome, shares)[candidates.outcome]
+        order = np.lexsort((-shares, candidates.outcome, -totals.round(12), candidates.base))
+        order = order[np.diff(candidates.outcome[order], prepend=-1) != 0]
+        return Predictions(
+            candidates.chart,
+            candidates.base[order],
+            candidates.forms.take(order),
+            totals[order],
+            self.rating(totals[order]),
+            candidates.operation[order],
+        )
+
+    def rating(self, probability: Floats) -> Floats:
+        """Speakers' graded ratings are less extreme than choices: a third of the log odds."""
+        margin = 1 / (self.pairs + 2)
+        odds: Floats = np.cbrt(1 / np.clip(probability, margin, 1 - margin) - 1)
+        return 1 / (1 + odds)
+
+    def wug(self, words: Source, encoding: str = "utf-8") -> ResultTable:
+        """Inflects a file or list of nonce words: a row for each derivative, likeliest first."""
+        return self._table(read_wugs(words, self.chart, encoding))
+
+    def _table(self, read: Segmented) -> ResultTable:
+        names = [str(sublexicon.operation) for sublexicon in self.sublexicons]
+        return wug_table(read, self.predict(read.words, read.chart), names)
+
+    def derive(self, word: str) -> list[Derivative]:
+        """The word's derivatives, likeliest first; none if no operation applies."""
+        rows = self._table(segment([word], self.chart)).rows
+        return [Derivative._make(row[1:]) for row in rows if row[1]]
+
+    def tableau(self, word: str) -> ResultTable:
+        """How each sublexicon's derivative of the word gets its probability."""
+        from phonolearn.grammars.sublexical.explain import tableau
+
+        return tableau(self, word)
+
+    def save(self, path: FileName) -> None:
+        """Writes the model as JSON."""
+        from phonolearn.grammars.sublexical.storage import save
+
+        save(self, path)
+
+    def summary(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        sublexicons = [
+            {"operation": str(s.operation), "size": s.size, "weight": s.weight}
+            for s in self.sublexicons
+        ]
+        return {
+            "pairs": self.pairs,
+            "fit": self.fit,
+            "sublexicons": sublexicons,
+            "uncovered": self.uncovered,
+        }
+
+    def __repr__(self) -> str:
+        return f"<SublexicalModel: {len(self.sublexicons)} sublexicons from {self.pairs:,} pairs>"
+
+    def __str__(self) -> str:
+        from phonolearn.grammars.sublexical.explain import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from phonolearn.grammars.sublexical.explain import as_html
+
+        return as_html(self)

@@ -1,0 +1,142 @@
+"""`phonolearn sublex`."""
+
+from typing import Any
+
+import click
+
+from phonolearn.fst.errors import InputError
+from phonolearn.grammars.sublexical import explain, load
+from phonolearn.learners.sublexical.learn import FITS, learn_sublexicons
+from phonolearn.scripts.cli.common import (
+    Group,
+    encoding_option,
+    inform,
+    json_option,
+    output_option,
+    print_json,
+    print_table,
+    words_or_file,
+)
+
+features_option = click.option(
+    "--features",
+    metavar="FILE",
+    help="A feature chart, or ipa, arpabet or spelling. Without it: IPA or ARPAbet, by the words.",
+)
+spelling_option = click.option("--spelling", is_flag=True, help="Take each letter as a segment.")
+_TABLES = {
+    "sublexicons": explain.sublexicon_table,
+    "weights": explain.weight_table,
+    "consumed": explain.consumed_table,
+    "uncovered": explain.uncovered_table,
+}
+
+
+def chart_source(features: str | None, spelling: bool) -> str | None:
+    """What `--features` and `--spelling` ask for."""
+    if features and spelling:
+        raise InputError("--spelling needs no chart; give it or --features, not both")
+    return "spelling" if spelling else features
+
+
+@click.group(cls=Group)
+def sublex() -> None:
+    """Learn morphophonology from word pairs, and inflect nonce words."""
+
+
+@sublex.command()
+@click.argument("pairs")
+@features_option
+@spelling_option
+@click.option("--constraints", metavar="FILE", help="Use these constraints, and induce none.")
+@click.option("--induce", is_flag=True, default=None, help="Induce constraints as well.")
+@click.option(
+    "--fit",
+    type=click.Choice(FITS),
+    default=FITS[0],
+    show_default=True,
+    help="Predict real words, predict speakers' ratings, or do as the original learner does.",
+)
+@click.option("--min-size", type=click.IntRange(1), help="The fewest pairs in a sublexicon.")
+@click.option("--operations", metavar="FILE", help="Use these operations, as `show` prints them.")
+@click.option(
+    "--mutations",
+    type=click.Choice(["both", "featural", "segmental"]),
+    help="State a changed segment by its features, by its result, or either way (the default).",
+)
+@click.option(
+    "--orientation",
+    type=click.Choice(["auto", "product", "source"]),
+    help="Whether a change names the segment that it applies to (source).",
+)
+@click.option("--nuclei/--no-nuclei", default=None, help="Count positions from nuclei too.")
+@output_option("Save the model, as JSON.")
+@json_option
+@encoding_option
+def learn(
+    pairs: str,
+    features: str | None,
+    spelling: bool,
+    orientation: str | None,
+    output: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Learn sublexicons and their grammars.
+
+    Each row of PAIRS has a base, its derivative and an optional weight.
+
+    Example: phonolearn sublex learn plurals.tsv -o plurals.json
+    """
+    options |= dict.fromkeys(["delete", "mutate", "metathesize"], orientation)
+    given = {name: value for name, value in options.items() if value is not None}
+    model = learn_sublexicons(pairs, features=chart_source(features, spelling), **given)
+    if output:
+        model.save(output)
+    if as_json:
+        print_json(model.summary())
+    else:
+        print_table(explain.sublexicon_table(model))
+    if count := len(model.uncovered):
+        inform(
+            f"{count:,} of {model.pairs:,} pairs are in no productive sublexicon; "
+            "`sublex show --table uncovered` lists them."
+        )
+
+
+@sublex.command()
+@click.argument("model_file", metavar="MODEL")
+@click.option("--word", help="Print this word's tableau.")
+@click.option("--table", type=click.Choice(list(_TABLES)), help="Print one table, whole.")
+@click.option("--top", type=click.IntRange(0), default=explain.TOP, help="Constraints to show.")
+@json_option
+def show(model_file: str, word: str | None, table: str | None, top: int, as_json: bool) -> None:
+    """Explain a model: its sublexicons, examples and weightiest constraints.
+
+    `--table consumed` says why hypotheses were consumed.
+
+    Example: phonolearn sublex show plurals.json --word wʌɡ
+    """
+    model = load(model_file)
+    if word is not None:
+        print_table(model.tableau(word))
+    elif table:
+        print_table(_TABLES[table](model))
+    elif as_json:
+        print_json(model.summary())
+    else:
+        click.echo(explain.as_text(model, top))
+
+
+@sublex.command()
+@click.argument("model_file", metavar="MODEL")
+@click.argument("wugs", nargs=-1, required=True)
+@encoding_option
+def wug(model_file: str, wugs: tuple[str, ...], encoding: str) -> None:
+    """Inflect nonce words: each derivative, with its probability.
+
+    WUGS is a file, or the words themselves.
+
+    Example: phonolearn sublex wug plurals.json wʌɡ blɪk
+    """
+    print_table(load(model_file).wug(words_or_file(wugs), encoding))
