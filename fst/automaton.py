@@ -10,6 +10,7 @@ import numpy as np
 import pynini
 
 from phonolearn.fst.alphabet import Alphabet, relabel, symbols_of
+from phonolearn.fst.building import has
 from phonolearn.fst.errors import InputError
 from phonolearn.fst.strings import Bools, Ints, rank
 
@@ -17,6 +18,12 @@ from phonolearn.fst.strings import Bools, Ints, rank
 def is_final(fst: pynini.Fst, state: int) -> bool:
     """Whether a word may end in the state."""
     return float(fst.final(state)) != float("inf")
+
+
+def check_acceptor(fst: pynini.Fst) -> None:
+    """Raises `InputError` for a transducer."""
+    if not has(fst, pynini.ACCEPTOR):
+        raise InputError("this machine is a transducer; project it to get an acceptor")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,12 +40,11 @@ class Automaton:
     @classmethod
     def from_fst(cls, fst: pynini.Fst, alphabet: Alphabet | None = None) -> Self:
         """The states and arcs of an acceptor, without its weights and epsilons."""
+        check_acceptor(fst)
         if alphabet is None:
             alphabet = Alphabet(symbols_of(fst).values())
         fst = relabel(fst, alphabet)
-        if fst.properties(pynini.ACCEPTOR, True) != pynini.ACCEPTOR:
-            raise InputError("this machine is a transducer; project it to get an acceptor")
-        if fst.properties(pynini.EPSILONS, True) == pynini.EPSILONS:
+        if has(fst, pynini.EPSILONS):
             fst.rmepsilon()
         arcs = [(s, arc.ilabel, arc.nextstate) for s in fst.states() for arc in fst.arcs(s)]
         sources, labels, targets = np.array(arcs, dtype=np.int64).reshape(-1, 3).T

@@ -15,8 +15,9 @@ import numpy as np
 import pynini
 
 from phonolearn.fst.alphabet import Alphabet, Word, relabel, symbols_of
-from phonolearn.fst.automaton import Automaton, is_final
-from phonolearn.fst.errors import InputError, LimitError
+from phonolearn.fst.automaton import Automaton, check_acceptor, is_final
+from phonolearn.fst.building import has
+from phonolearn.fst.errors import LimitError
 from phonolearn.fst.strings import Bools, Strings
 
 MAX_STATES = 50_000
@@ -27,17 +28,17 @@ def minimal(fst: pynini.Fst, max_states: int = MAX_STATES) -> pynini.Fst:
 
     Raises `InputError` for a transducer, and `LimitError` if determinizing passes `max_states`.
     """
-    if fst.properties(pynini.ACCEPTOR, True) != pynini.ACCEPTOR:
-        raise InputError("this machine is a transducer; project it to get an acceptor")
+    check_acceptor(fst)
     plain = pynini.arcmap(fst, map_type="rmweight")
     if plain.arc_type() != "standard":
         plain = pynini.arcmap(plain, map_type="to_std")
     plain.rmepsilon()
-    if plain.properties(pynini.I_DETERMINISTIC, True) != pynini.I_DETERMINISTIC:
+    if not has(plain, pynini.I_DETERMINISTIC):
         plain = pynini.determinize(plain, nstate=max_states)
         if plain.num_states() >= max_states:
             raise LimitError(f"the deterministic machine needs over {max_states:,} states")
-    return plain.minimize().arcsort()
+    # On cyclic machines OpenFst keeps equivalent states apart if their arcs differ in order.
+    return plain.arcsort().minimize().arcsort()
 
 
 def canonical(fst: pynini.Fst) -> pynini.Fst:

@@ -21,7 +21,7 @@ from phonolearn.fst.strings import Ints, Strings, rank
 from phonolearn.fst.trees import identify
 
 MAX_PATH_LENGTH = 8
-MAX_PATHS = 20_000_000
+MAX_PATHS = 5_000_000
 
 
 class Neighborhood(NamedTuple):

@@ -14,7 +14,7 @@ from phonolearn.fst.automaton import Automaton
 from phonolearn.fst.errors import LimitError
 from phonolearn.fst.strings import Ints, Strings, rank
 
-MAX_FOLDED_ARCS = 20_000_000
+MAX_FOLDED_ARCS = 5_000_000
 
 
 def _grow(words: Strings) -> tuple[Ints, Ints, Ints]:

@@ -16,6 +16,7 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import TypeAlias
 
 import pynini
 
@@ -26,7 +27,7 @@ from phonolearn.grammars.stress.compiler import compile_description
 from phonolearn.grammars.stress.grammar import StressGrammar, load
 from phonolearn.grammars.stress.notation import parse_description
 
-GrammarSource = FileName | StressGrammar | pynini.Fst
+GrammarSource: TypeAlias = FileName | StressGrammar | pynini.Fst
 GROUPS = {"unbounded": "", "typology": "typology/", "described": "described/", "controls": ""}
 """Each file of the catalogue, and how the names in it begin."""
 
@@ -151,7 +152,9 @@ def pattern(source: GrammarSource, encoding: str = "utf-8") -> StressGrammar:
 
 
 def _is_file(text: str) -> bool:
-    if text == "-" or re.search(r"(?<!\.)\.[A-Za-z]{3,4}\Z", text):
+    if "\0" in text or "\n" in text:
+        return False
+    if text == "-" or re.search(r"\A[.~]{0,2}/|(?<!\.)\.[A-Za-z]{3,4}\Z", text):
         return True
     return os.path.isfile(text) and not entry_named(text)  # noqa: PTH113 (a code may be long)
 

@@ -4,13 +4,14 @@ Each step of the derivation is a transducer that changes stress marks. The words
 composed with it, and its output side is the next set of words.
 """
 
+import math
 from collections.abc import Iterable
 from functools import reduce
 
 import pynini
 
 from phonolearn.fst.building import concatenated, epsilon, ignoring, mapping, one_of
-from phonolearn.fst.errors import InputError
+from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.language import enumerate_words, minimal
 from phonolearn.grammars.stress.rules import (
     Code,
@@ -28,21 +29,28 @@ from phonolearn.grammars.stress.rules import (
 )
 from phonolearn.grammars.stress.syllables import PRIMARY, SECONDARY, STRESSES, SYLLABLES
 
-MAX_STATES = 5_000
-"""Of the words at any stage. The largest attested pattern has 33."""
+MAX_STATES = 1_000
+"""Of any minimal acceptor on the way. The largest attested pattern has 33."""
 _DIRECTIONS = {None: "sim", "rightwards": "ltr", "leftwards": "rtl"}
 
 
+def _check_size(states: int) -> None:
+    if states > MAX_STATES:
+        raise LimitError(f"this description needs over {MAX_STATES:,} states; count less far")
+
+
 def _minimal(fst: pynini.Fst) -> pynini.Fst:
-    return minimal(fst, MAX_STATES)
+    fst = minimal(fst)
+    _check_size(fst.num_states())
+    return fst
 
 
 def _image(words: pynini.Fst, step: pynini.Fst) -> pynini.Fst:
-    return pynini.compose(words, step.arcsort()).project("output")
+    return _minimal(pynini.compose(words, step.arcsort()).project("output"))
 
 
 def _without(words: pynini.Fst, others: pynini.Fst) -> pynini.Fst:
-    return pynini.difference(words, _minimal(others))
+    return _minimal(pynini.difference(words, _minimal(others)))
 
 
 class _Compiler:
@@ -76,8 +84,8 @@ class _Compiler:
 
     def passing(self, words: pynini.Fst, condition: Filter) -> pynini.Fst:
         first, last = (epsilon() if condition.template[i] == "#" else self.run for i in (0, -1))
-        matching = _minimal(first + self.template(condition.template, epsilon()) + last)
-        return (pynini.intersect if condition.wanted else pynini.difference)(words, matching)
+        matching = first + self.template(condition.template, epsilon()) + last
+        return _image(words, matching) if condition.wanted else _without(words, matching)
 
     def rule(self, words: pynini.Fst, rule: Rule) -> pynini.Fst:
         outcomes = pynini.Fst()
@@ -107,7 +115,7 @@ class _Compiler:
             stressing = self.search(search)
             stressing = stressing if code.edge == "L" else pynini.reverse(stressing)
             stressed.union(_image(words, stressing))
-            words = _minimal(_without(words, stressing.project("input")))
+            words = _without(words, stressing.project("input"))
             if not words.num_states():
                 break
         return stressed.union(words)
@@ -127,6 +135,9 @@ class _Compiler:
         change = self.marking(mark.focus, SECONDARY if mark.stressed else "")
         left = self.template(mark.left, pynini.accep("[BOS]", token_type="byte"))
         right = self.template(mark.right, pynini.accep("[EOS]", token_type="byte"))
+        # The rule's machine remembers how far each context has matched, so it may be this large.
+        memories = (self.template(side, epsilon()) for side in (mark.left, mark.right[::-1]))
+        _check_size(math.prod(_minimal(self.run + each).num_states() for each in memories))
         direction, mode = _DIRECTIONS[mark.direction], "obl" if mark.obligatory else "opt"
         return pynini.cdrewrite(change, left, right, self.run, direction, mode)
 
@@ -154,17 +165,16 @@ class _Compiler:
         feet.append(self.any)
         brackets = range(len(SYLLABLES) + 1, len(SYLLABLES) + 1 + len(feet))
         anything = (self.any | one_of(brackets)).star
-        parses, stressings, hasty, earlier = (pynini.Fst() for _ in range(4))
+        stressings, earlier = pynini.Fst(), pynini.Fst()
         for bracket, built in zip(brackets, feet, strict=True):
-            shape = pynini.project(built, "input")
-            parses.union(one_of([bracket]) + shape)
             stressings.union(mapping([(bracket, 0)]) + built)
-            hasty.union(one_of([bracket]) + ignoring(earlier, brackets))
-            earlier = _minimal(earlier | shape)
-        parses = _minimal(parses.star)
-        greedy = _minimal(_without(parses, pynini.intersect(anything + hasty + anything, parses)))
+        parses = _minimal(pynini.project(stressings, "input").star)
+        for bracket, built in zip(brackets, feet, strict=True):
+            hasty = anything + one_of([bracket]) + ignoring(earlier, brackets) + anything
+            parses = _without(parses, pynini.intersect(hasty, parses))
+            earlier = _minimal(earlier | pynini.project(built, "input"))
         bracketing = (self.any | mapping((0, bracket) for bracket in brackets)).star
-        return (bracketing @ greedy @ stressings.star).rmepsilon()
+        return (bracketing @ parses @ stressings.star).rmepsilon()
 
 
 def compile_description(description: Description) -> pynini.Fst:
@@ -177,7 +187,7 @@ def compile_description(description: Description) -> pynini.Fst:
     words = compiler.shapes
     for clause in description.clauses:
         if isinstance(clause, Filter):
-            words = _minimal(compiler.passing(words, clause))
+            words = compiler.passing(words, clause)
         else:
             words = _minimal(compiler.rule(words, clause))
     if not words.num_states():

@@ -15,13 +15,21 @@ from phonolearn.fst.errors import InputError, located
 from phonolearn.fst.files import FileName, display_name, read_document, write_document
 from phonolearn.fst.formats import read_machine, write_machine
 from phonolearn.fst.language import accepts, canonical, minimal, witness
-from phonolearn.grammars.stress.syllables import SYLLABLES, parse_syllables, unstressed
+from phonolearn.grammars.stress.syllables import (
+    PRIMARY,
+    SECONDARY,
+    SYLLABLES,
+    parse_syllables,
+    unstressed,
+)
 
 FORMAT_VERSION = 1
 
 
 def _over_syllables(fst: pynini.Fst) -> pynini.Fst:
-    words = minimal(fst if table_of(fst) else segmented(fst, SYLLABLES))
+    table = table_of(fst)
+    is_text = table is None or table.member(PRIMARY) or table.member(SECONDARY)
+    words = minimal(segmented(fst, SYLLABLES) if is_text else fst)
     pairs = [(0, 0)]
     for label, symbol in symbols_of(words).items():
         syllables = parse_syllables(symbol.strip(" ."))

@@ -127,7 +127,7 @@ def analyze(
 
     >>> analysis = analyze("typology/sorbian")
     >>> analysis.tail.clashes, analysis.head.distinct
-    ([[2, 4]], True)
+    ([[2, 3]], True)
     """
     grammar = pattern(grammar, encoding)
     machines = tail_canonical(grammar.fst, SYLLABLES), head_canonical(grammar.fst, SYLLABLES)

@@ -13,18 +13,20 @@ A sample is packed words, or an acceptor of finitely many words, which are never
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 import pynini
 
 from phonolearn.fst.alphabet import Alphabet, relabel, symbols_of
 from phonolearn.fst.automaton import Automaton
+from phonolearn.fst.building import has
 from phonolearn.fst.errors import InputError, suggestion
 from phonolearn.fst.language import canonical
 from phonolearn.fst.merging import check_neighborhood, neighborhood_partition
 from phonolearn.fst.strings import Strings
 from phonolearn.fst.trees import folded_tree, prefix_tree
 
-Sample = Strings | pynini.Fst
+Sample: TypeAlias = Strings | pynini.Fst
 Width = tuple[int, int]
 """The j and k of a j-k neighborhood: the longest incoming and outgoing paths that count."""
 
@@ -44,7 +46,7 @@ def prefixes(sample: Sample, alphabet: Alphabet, neighborhood: Width = (1, 1)) -
     if isinstance(sample, Strings):
         return prefix_tree(sample, alphabet)
     words = canonical(sample)
-    if words.properties(pynini.CYCLIC, True) == pynini.CYCLIC:
+    if has(words, pynini.CYCLIC):
         raise InputError("this sample has infinitely many words; limit their length")
     return folded_tree(Automaton.from_fst(words, alphabet), neighborhood[0])
 
