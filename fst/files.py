@@ -1,7 +1,7 @@
 """Reading and writing files safely. `-` is standard input.
 
 - `read_bytes`, `read_text`, `decode_text`: a file's content, or an `InputError`.
-- `write_file`: replaces a file all at once, or not at all.
+- `write_file`: replaces a file all at once, or not at all; `make_folder`: a place for files.
 - `write_document`, `read_document`: JSON that carries its kind and format version.
 """
 
@@ -82,6 +82,16 @@ def write_file(path: FileName, content: str | bytes) -> None:
     except OSError as error:
         raise InputError(
             f"cannot write it ({error.strerror}); check the path", os.fspath(path)
+        ) from None
+
+
+def make_folder(path: FileName) -> None:
+    """Makes the folder, and any above it, unless it is there."""
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"cannot make this folder ({error.strerror}); check the path", os.fspath(path)
         ) from None
 
 
