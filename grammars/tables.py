@@ -2,6 +2,8 @@
 
 - `read_table`: the rows of a file, or of data already in Python, with their line numbers.
 - `Table.select`: named columns, found by a header if there is one and else by position.
+- `Table.under_header`: the headings, if there are any, and the rows below them.
+- `read_long_list`: `read_table`, but the bulk of a long, plain list stays unparsed.
 - `parse_number`: a number as people type it.
 
 Blank rows and lines that start with `#` are skipped. Every cell is text: `nan` is a word.
@@ -13,7 +15,7 @@ import math
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -27,6 +29,8 @@ Source = FileName | Iterable[str | Sequence[object]]
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
 _TITLE_ROWS = 10
+_HEAD = 1 << 14
+"""The characters of a long list that are read as a table, for its title, header and comments."""
 
 
 class Row(NamedTuple):
@@ -47,6 +51,20 @@ class Table:
         """An error that names this table, and the row's line."""
         return InputError(cause, self.name, row.line if row else None)
 
+    def under_header(self, is_header: Callable[[list[str]], bool]) -> tuple[list[str], list[Row]]:
+        """The header's cells in lower case and the rows below it; or no cells and all the rows.
+
+        The header is near the top, and only rows of one cell, a title, stand above it.
+        """
+        for index, row in enumerate(self.rows[:_TITLE_ROWS]):
+            if is_header(headings := [cell.casefold() for cell in row.cells]):
+                for title in self.rows[:index]:
+                    remark(f"{self.name}, line {title.line}: taken as a title: {title.cells[0]}")
+                return headings, self.rows[index + 1 :]
+            if len(row.cells) > 1:
+                break
+        return [], self.rows
+
     def select(self, columns: Mapping[str, Collection[str]], required: int = 1) -> "Table":
         """The data rows, each with exactly one cell for each of `columns` (empty if absent).
 
@@ -54,20 +72,15 @@ class Table:
         must be filled. A header is a row near the top that names all of those; rows above it are
         a title. Without one, columns are taken in order.
         """
-        places: list[int | None] = list(range(len(columns)))
-        body = self.rows
-        for index, row in enumerate(self.rows[:_TITLE_ROWS]):
-            headings = [cell.casefold() for cell in row.cells]
-            found = [
+
+        def find(headings: list[str]) -> list[int | None]:
+            return [
                 next((headings.index(name) for name in (column, *others) if name in headings), None)
                 for column, others in columns.items()
             ]
-            above = self.rows[:index]
-            if None not in found[:required] and all(len(title.cells) == 1 for title in above):
-                places, body = found, self.rows[index + 1 :]
-                for title in above:
-                    remark(f"{self.name}, line {title.line}: taken as a title: {title.cells[0]}")
-                break
+
+        headings, body = self.under_header(lambda cells: None not in find(cells)[:required])
+        places: Sequence[int | None] = find(headings) if headings else range(len(columns))
         rows = []
         for row in body:
             cells = [row.cells[i] if i is not None and i < len(row.cells) else "" for i in places]
@@ -110,12 +123,40 @@ def read_table(
     if not isinstance(source, str | os.PathLike):
         given = ([row] if isinstance(row, str) else list(map(_cell, row)) for row in source)
         return Table("the data", _tidy(enumerate(given, 1), comments))
-    name, extension = display_name(source), Path(source).suffix.lower()
-    if extension in _SPREADSHEETS:
-        return Table(name, _tidy(enumerate(_sheet(source), 1), comments))
-    lines = _INVISIBLE.sub("", read_text(source, encoding)).split("\n")
-    delimiter = "\t" if tabs_only and extension != ".csv" else _delimiter(lines)
-    return Table(name, _tidy(enumerate((_split(line, delimiter) for line in lines), 1), comments))
+    if _is_spreadsheet(source):
+        return Table(display_name(source), _tidy(enumerate(_sheet(source), 1), comments))
+    return _parse(read_text(source, encoding), source, tabs_only, comments)
+
+
+def read_long_list(
+    source: Source, characters: bytes, encoding: str = "utf-8"
+) -> tuple[Table, bytes, int]:
+    """The top of a long list, then its other lines, each ended by LF, and the first one's number.
+
+    That is if the list has one column, and those lines hold only these ASCII `characters`.
+    Any other source is all in the table.
+    """
+    if not isinstance(source, str | os.PathLike) or _is_spreadsheet(source):
+        return read_table(source, encoding), b"", 0
+    text = read_text(source, encoding)
+    if cut := text.find("\n", _HEAD) + 1:
+        top, rest = _parse(text[:cut], source), text[cut:].encode()
+        if all(len(row.cells) == 1 for row in top.rows) and not rest.translate(
+            None, characters + b"\n"
+        ):
+            return top, rest + b"\n" * (rest[-1:] != b"\n"), text.count("\n", 0, cut) + 1
+    return _parse(text, source), b"", 0
+
+
+def _is_spreadsheet(path: FileName) -> bool:
+    return Path(path).suffix.lower() in _SPREADSHEETS
+
+
+def _parse(text: str, path: FileName, tabs_only: bool = False, comments: bool = True) -> Table:
+    lines = _INVISIBLE.sub("", text).split("\n")
+    delimiter = "\t" if tabs_only and Path(path).suffix.lower() != ".csv" else _delimiter(lines)
+    cells = (_split(line, delimiter) for line in lines)
+    return Table(display_name(path), _tidy(enumerate(cells, 1), comments))
 
 
 def _tidy(rows: Iterable[tuple[int, list[str]]], comments: bool) -> list[Row]:

@@ -148,6 +148,10 @@ def pattern(source: GrammarSource, encoding: str = "utf-8") -> StressGrammar:
     if Path(source).suffix.lower() == ".spc":
         with located(display_name(source)):
             return _described(read_text(source, encoding))
+    if Path(source).suffix.lower() == ".json":
+        from phonolearn.grammars.stress.model import load_model  # It brings in the segments.
+
+        return load_model(source)
     return load(source, encoding)
 
 

@@ -1,0 +1,161 @@
+"""What a list of transcriptions shows about its syllables.
+
+- `learn_syllabifier`: its nuclei and onsets.
+- `learn_prosody`: those, and the weight criterion that explains its stress best.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from phonolearn.fst.errors import InputError
+from phonolearn.fst.strings import Floats, Strings
+from phonolearn.grammars.segments import Chart, segment
+from phonolearn.grammars.segments.symbols import GLIDE, TIE, VOWELS, fold
+from phonolearn.grammars.stress.model import simplified
+from phonolearn.grammars.stress.prosody import Prosody, syllable_strings
+from phonolearn.grammars.stress.syllabification import Labels, Syllabifier, between, kinds, spelled
+from phonolearn.grammars.stress.transcriptions import Transcriptions, boundaries
+from phonolearn.grammars.stress.weight import CRITERIA, Criterion, criterion
+from phonolearn.learners.stress.auto import stress_bits
+
+RARE_ONSET = 1 / 4000
+"""A cluster that begins a smaller share of the words is taken to be foreign."""
+WORTHWHILE = 8.0
+"""The bits that a weight criterion must save over a simpler one, which chance seldom does."""
+
+
+def _tallied(strings: Strings) -> Iterator[tuple[Labels, int]]:
+    distinct, numbers = kinds(strings)
+    return zip(distinct, np.bincount(numbers).tolist(), strict=True)
+
+
+def distinct(words: Strings, counts: Floats) -> tuple[Strings, Floats]:
+    """Each word once, with its total count."""
+    types, numbers = kinds(words)
+    return types, np.bincount(numbers, counts).astype(float)
+
+
+def _listed_nuclei(nuclei: str | Iterable[str], chart: Chart) -> tuple[dict[str, bool], bool]:
+    """The user's nuclei with their beginnings, and whether they add to the usual ones."""
+    text = (nuclei if isinstance(nuclei, str) else " ".join(nuclei)).strip()
+    items = [
+        item for item in re.split(r"[\s,]+", text.removeprefix("+")) if item not in ("", "none")
+    ]
+    read = segment(items, chart, "--nuclei")
+    listed = {}
+    for item, labels in zip(items, read.words, strict=True):
+        if not read.chart.is_vowel[list(labels)].all():
+            raise InputError(f"the nucleus {item!r} is not all vowels; list ones such as ai, uo")
+        listed |= {spelled(labels[:n], read.chart): True for n in range(2, len(labels) + 1)}
+    return listed, text.startswith("+")
+
+
+def _marks_diphthongs(read: Transcriptions) -> bool:
+    """Whether the list says itself which vowels are one nucleus: by glide marks, ties or spaces."""
+    chart = read.chart
+    spaced = 2 * list(read.separators).count(" ") > len(read)
+    signs = f"[{VOWELS}].*[{GLIDE}{TIE}]" + f"|[{VOWELS}].*[{VOWELS}]" * spaced
+    used = chart.alphabet.decode(np.unique(read.words.labels).tolist())
+    return chart.kind == "arpabet" or any(re.match(signs, fold(symbol)) for symbol in used)
+
+
+def _dotted_nuclei(read: Transcriptions) -> dict[str, bool]:
+    """In a list with all its breaks marked: the vowel sequences that are mostly unbroken."""
+    words, is_vowel = read.words, read.chart.is_vowel[read.words.labels]
+    follows = is_vowel & np.roll(is_vowel, 1)
+    follows[words.starts] = False
+    broken = read.dots | (read.stresses > 0)
+    openings = np.flatnonzero(~follows | broken)
+    later = np.flatnonzero(follows)
+    starts = openings[np.searchsorted(openings, later) - 1]
+    votes: Counter[Labels] = Counter()
+    for sign, among in ((1, ~broken[later]), (-1, broken[later])):
+        for vowels, count in _tallied(between(words, starts[among], later[among] + 1)):
+            votes[vowels] += sign * count
+    return {spelled(vowels, read.chart): vote > 0 for vowels, vote in votes.items()}
+
+
+def _onsets(read: Transcriptions, rules: Syllabifier) -> dict[str, bool]:
+    """The clusters that begin words, unless the list's own breaks mostly go against them."""
+    words, chart = read.words, read.chart
+    nuclei = rules.find_nuclei(read)
+    owners, firsts = np.unique(words.owners[nuclei[0]], return_index=True)
+    initial = _tallied(between(words, words.starts[owners], nuclei[0][firsts]))
+    verdicts = {c: True for c, count in initial if len(c) > 1 and count >= RARE_ONSET * len(words)}
+    clusters = rules.find_clusters(read, nuclei, marks=True)
+    votes: Counter[Labels] = Counter()
+    for onset in np.unique(clusters.onsets[clusters.onsets >= 0]).tolist():
+        rows = np.flatnonzero(clusters.onsets == onset)
+        for cluster, count in _tallied(clusters.segments.take(rows)):
+            for size in range(max(onset, 1), len(cluster) + 1):
+                votes[cluster[-size:]] += count if size == onset else -count
+    verdicts |= {cluster: vote > 0 for cluster, vote in votes.items() if vote}
+    is_boundary = boundaries(chart)
+    return {
+        spelled(cluster, chart): verdict
+        for cluster, verdict in verdicts.items()
+        if verdict != rules.is_onset(cluster, chart) and not is_boundary[list(cluster)].any()
+    }
+
+
+def learn_syllabifier(
+    read: Transcriptions, nuclei: str | Iterable[str] | None = None
+) -> Syllabifier:
+    """Rules that follow the list's dots and stress marks, and else its word-initial clusters.
+
+    `nuclei` lists all of the language's vowel sequences that are one nucleus; after a `+`, those
+    besides the ones that would be found anyway.
+    """
+    rules = Syllabifier(diphthongs=not _marks_diphthongs(read))
+    found = rules.find_nuclei(read)
+    dots, either = (rules.find_clusters(read, found, marks).onsets for marks in (False, True))
+    if np.count_nonzero(dots >= 0) > np.count_nonzero(either < 0):
+        rules = replace(rules, nuclei=_dotted_nuclei(read), dotted=True)
+    if nuclei is not None:
+        listed, added = _listed_nuclei(nuclei, read.chart)
+        rules = replace(
+            rules,
+            nuclei={**rules.nuclei, **listed} if added else listed,
+            diphthongs=rules.diphthongs and added,
+        )
+    return replace(rules, onsets=_onsets(read, rules))
+
+
+def _weight_costs(
+    read: Transcriptions, counts: Floats, rules: Syllabifier, primary_only: bool
+) -> dict[str, float]:
+    syllables = rules.syllabify(read)
+    costs, seen = {}, set()
+    for name in CRITERIA:
+        with suppress(InputError):  # The chart lacks a feature or a vowel that it names.
+            words = syllable_strings(read, syllables, criterion(name))
+            if (key := words.labels.tobytes()) not in seen:
+                seen.add(key)
+                costs[name] = stress_bits(*distinct(simplified(words, primary_only), counts))
+    return costs
+
+
+def learn_prosody(
+    read: Transcriptions,
+    counts: Floats,
+    weight: Criterion | None = None,
+    nuclei: str | Iterable[str] | None = None,
+    primary_only: bool = False,
+) -> tuple[Prosody, dict[str, float]]:
+    """The prosody; and if no `weight` is given, the bits that stress costs under each criterion.
+
+    The first criterion that is within `WORTHWHILE` bits of the best is chosen. One that weighs
+    these words just as an earlier one does is left out.
+    """
+    rules = learn_syllabifier(read, nuclei)
+    costs = {} if weight else _weight_costs(read, counts, rules, primary_only)
+    good = (name for name, bits in costs.items() if bits <= min(costs.values()) + WORTHWHILE)
+    segments = read.chart.alphabet.decode(np.unique(read.words.labels).tolist())
+    return Prosody(
+        read.chart, segments, rules, weight or criterion(next(good)), read.marking
+    ), costs
