@@ -6,7 +6,7 @@ from phonolearn.fst.alphabet import Word
 from phonolearn.fst.counting import count_words, draw_words
 from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.language import enumerate_words
-from phonolearn.fst.strings import Ints, Strings
+from phonolearn.fst.strings import Strings
 from phonolearn.grammars.stress.grammar import StressGrammar
 from phonolearn.grammars.stress.syllables import PRIMARY, STRESSES, SYLLABLES
 
@@ -73,7 +73,7 @@ def _misplaced(words: Strings, noise: float, rng: np.random.Generator) -> String
     rows, firsts = np.unique(words.owners[mains], return_index=True)
     hit = (words.lengths[rows] > 1) & (rng.random(len(rows)) < noise)
     mains, starts, lengths = mains[firsts[hit]], words.starts[rows[hit]], words.lengths[rows[hit]]
-    others: Ints = starts + (mains - starts + rng.integers(1, lengths)) % lengths
+    others = starts + (mains - starts + rng.integers(1, lengths)).astype(np.int64) % lengths
     swapped = marks.copy()
     swapped[mains], swapped[others] = marks[others], marks[mains]
     return Strings(words.labels - marks + swapped, words.lengths)

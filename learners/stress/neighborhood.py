@@ -4,7 +4,7 @@ Inference". They work over any alphabet, and return their machines unminimized.
 - `forward`: the Forward Neighborhood Learner, definition (4).
 - `backward`: the Backward Neighborhood Learner, footnote 10.
 - `forward_backward`: the Forward Backward Neighborhood Learner, definition (5).
-- `learn_acceptor`: any of them, on words of any symbols.
+- `learn_acceptor`, `packed_sample`: any of them, on words of any symbols.
 - `prefixes`, `suffixes`, `merge_neighborhoods`: their steps.
 - `learner_named`, `parse_neighborhood`: their settings, as users type them.
 
@@ -24,6 +24,7 @@ from phonolearn.fst.errors import InputError, suggestion
 from phonolearn.fst.language import canonical
 from phonolearn.fst.merging import check_neighborhood, neighborhood_partition
 from phonolearn.fst.strings import Strings
+from phonolearn.fst.tokens import with_symbols
 from phonolearn.fst.trees import folded_tree, prefix_tree
 
 Sample: TypeAlias = Strings | pynini.Fst
@@ -91,27 +92,18 @@ def learner_named(name: str) -> Callable[[Sample, Alphabet, Width], pynini.Fst]:
     return LEARNERS[name]
 
 
-def learn_acceptor(
-    sample: Iterable[Sequence[str]] | pynini.Fst,
-    learner: str = "fbnl",
-    neighborhood: Width = (1, 1),
-) -> pynini.Fst:
-    """Learns any phonotactic pattern, and returns the merged machine.
+def packed_sample(sample: Iterable[Sequence[str]] | pynini.Fst) -> tuple[Sample, Alphabet]:
+    """Words of any symbols, or an acceptor in any token type, as the learners take them.
 
     A word is a sequence of symbols. If any word is a string with a space in it, spaces divide
     the symbols of all strings; if none is, each character is a symbol.
-
-    >>> from phonolearn.fst import enumerate_words
-    >>> syllables = learn_acceptor(["CV", "CVCV", "CVCVCV"])
-    >>> ["".join(word) for word in enumerate_words(syllables, 8)]
-    ['CV', 'CVCV', 'CVCVCV', 'CVCVCVCV']
     """
-    learn = learner_named(learner)
     if isinstance(sample, str):
         raise InputError("the sample is one string; give a list of words")
     if isinstance(sample, pynini.Fst):
-        alphabet = Alphabet(symbols_of(sample).values())
-        packed = relabel(sample, alphabet)
+        machine = with_symbols(sample)
+        alphabet = Alphabet(symbols_of(machine).values())
+        packed = relabel(machine, alphabet)
     else:
         words = list(sample)
         if any(isinstance(word, str) and len(word.split()) > 1 for word in words):
@@ -120,4 +112,19 @@ def learn_acceptor(
         packed = alphabet.pack(words)
     if not alphabet:
         raise InputError("the sample is empty; give at least one word")
-    return learn(packed, alphabet, neighborhood)
+    return packed, alphabet
+
+
+def learn_acceptor(
+    sample: Iterable[Sequence[str]] | pynini.Fst,
+    learner: str = "fbnl",
+    neighborhood: Width = (1, 1),
+) -> pynini.Fst:
+    """Learns any phonotactic pattern, from what `packed_sample` takes: the merged machine.
+
+    >>> from phonolearn.fst import enumerate_words
+    >>> syllables = learn_acceptor(["CV", "CVCV", "CVCVCV"])
+    >>> ["".join(word) for word in enumerate_words(syllables, 8)]
+    ['CV', 'CVCV', 'CVCVCV', 'CVCVCVCV']
+    """
+    return learner_named(learner)(*packed_sample(sample), neighborhood)

@@ -12,7 +12,7 @@ from phonolearn.fst.alphabet import Alphabet
 from phonolearn.fst.automaton import Automaton
 from phonolearn.fst.drawing import render, to_dot
 from phonolearn.fst.errors import InputError, LimitError, remark
-from phonolearn.fst.files import FileName, display_name, write_file
+from phonolearn.fst.files import FileName, make_folder, write_file
 from phonolearn.fst.language import canonical
 from phonolearn.learners.stress.neighborhood import (
     Sample,
@@ -59,11 +59,7 @@ def draw_steps(
     if extension not in FORMATS:
         raise InputError(f"cannot draw {extension!r}; choose from {', '.join(FORMATS)}")
     steps = learning_steps(sample, alphabet, learner, neighborhood)
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cause = f"cannot make this folder ({error.strerror}); check the path"
-        raise InputError(cause, display_name(folder)) from None
+    make_folder(folder)
     written = []
     for number, (name, machine) in enumerate(steps.items(), 1):
         path = Path(folder, f"{number}-{name}.{extension}")

@@ -74,7 +74,8 @@ def test_words_of_any_symbols():
     listed = learn_acceptor([["sh", "a"], ["sh", "a"] * 2, ["sh", "a"] * 3, ["sh"]])
     assert equivalent(spaced, listed)
     assert ("sh", "a") * 5 in set(enumerate_words(spaced, 10))
-    assert equivalent(learn_acceptor(acceptor(["ab", "abab"])), learn_acceptor(["ab", "abab"]))
+    for machine in (acceptor(["ab", "abab"]), pynini.union("ab", "abab")):
+        assert equivalent(learn_acceptor(machine), learn_acceptor(["ab", "abab"]))
 
 
 @pytest.mark.parametrize(
