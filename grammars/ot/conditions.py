@@ -95,6 +95,19 @@ class Conditions(NamedTuple):
         denial = Conditions.of(len(self.wins), [((below,), constraint) for constraint in above])
         return not self.joined(denial).consistent()
 
+    def dominators(self) -> list[list[int]]:
+        """For each constraint, all those that must outrank it. There must be some ranking.
+
+        They are the ones without which demotion never reaches it.
+        """
+        above: list[list[int]] = [[] for _ in self.wins]
+        for withheld in (c for c, rows in enumerate(self.wins) if rows):
+            wins = (*self.wins[:withheld], 0, *self.wins[withheld + 1 :])
+            reached = {c for stratum in self._replace(wins=wins).demote()[0] for c in stratum}
+            for constraint in set(range(len(above))) - reached:
+                above[constraint].append(withheld)
+        return above
+
     def basis(self) -> list[Domination]:
         """A short list of dominations that the same rankings meet. There must be some ranking.
 
@@ -102,10 +115,7 @@ class Conditions(NamedTuple):
         """
         count = len(self.wins)
         lowered = [c for c in range(count) if self.losses[c]]
-        pairs = {
-            (a, b) for a in range(count) for b in lowered if self.wins[a] and a != b
-            if self.entails([a], b)
-        }  # fmt: skip
+        pairs = {(a, b) for b, above in enumerate(self.dominators()) for a in above}
         basis: list[Domination] = [
             ((a,), b)
             for a, b in sorted(pairs)

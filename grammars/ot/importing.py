@@ -46,6 +46,8 @@ def from_machine(name: str, machine: Machine, gen: Gen) -> Constraint:
     - A transducer that writes `*` into an output: one violation for each.
     - Another weighted transducer: the weight of the candidate's input:output pairs.
     """
+    if not isinstance(machine, StressGrammar):
+        _check_weights(name, machine)
     fst = _over(machine, gen.symbols)
     marks = [label for label, s in symbols_of(fst, "output").items() if s == MARK]
     if marks and MARK not in gen.symbols:
@@ -59,7 +61,6 @@ def from_machine(name: str, machine: Machine, gen: Gen) -> Constraint:
         raise InputError(
             f"{name} is a transducer with no weights; weigh its violations, or write {MARK} at each"
         )
-    _check_weights(name, lifted)
     for candidate in shortest(without(gen.fst, lifted), 1):
         raise InputError(
             f"{name} has no path for the candidate {gen.show(candidate)} of "
@@ -97,8 +98,8 @@ def _paired(transducer: pynini.Fst, gen: Gen) -> pynini.Fst:
 
 def _check_weights(name: str, fst: pynini.Fst) -> None:
     weights = {float(arc.weight) for state in fst.states() for arc in fst.arcs(state)}
-    weights |= {float(fst.final(state)) for state in fst.states()} - {float("inf")}
-    for weight in sorted(weights):
+    weights |= {float(fst.final(state)) for state in fst.states()}
+    for weight in sorted(weights - {float("inf")}):
         if not (0 <= weight <= MAX_WEIGHT and weight.is_integer()):
             raise InputError(
                 f"{name} has the weight {weight:g}; "

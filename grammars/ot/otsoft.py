@@ -5,17 +5,20 @@ Then come input, candidate, frequency and violations. A blank or repeated input 
 tableau, and a blank count is 0.
 
 - `read_tableaux`, `write_tableaux`.
+- `parse_count`: a frequency or a number of violations.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from phonolearn.fst.errors import InputError, located
-from phonolearn.fst.files import FileName, write_file
+from phonolearn.fst.files import FileName, display_name, write_file
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.grammars.ot.tableaux import Candidate, Tableau
 from phonolearn.grammars.tables import Row, Source, Table, parse_number, read_table
 
+MAX_COUNT = 1e12
 _LAYOUT = "input, candidate, frequency, and then one column for each constraint"
 
 
@@ -37,8 +40,8 @@ def read_tableaux(source: Source, encoding: str = "utf-8") -> list[Tableau]:
         if not form or not (word or tableaux):
             raise table.error(f"this row has no {'input' if form else 'candidate'}; add it", row)
         with located(table.name, row.line):
-            frequency = _count(numbers[0], "frequency")
-            counts = tuple(_count(cell, "violation count") for cell in numbers[1:])
+            frequency = parse_count(numbers[0], "frequency")
+            counts = tuple(parse_count(cell, "violation count") for cell in numbers[1:])
         if word and not (tableaux and word == tableaux[-1][0]):
             tableaux.append((word, []))
         tableaux[-1][1].append(Candidate(form, form, counts, frequency))
@@ -74,18 +77,22 @@ def _is_count(cell: str) -> bool:
     return not cell.strip("*!.,0123456789")
 
 
-def _count(cell: str, what: str) -> float:
+def parse_count(cell: str, what: str) -> float:
     """A number, or asterisks as on paper."""
     if not cell.strip("*! "):
         return cell.count("*")
     number = parse_number(cell.removesuffix("!"), what)
     if number < 0:
         raise InputError(f"the {what} {cell} is negative; write it without its sign")
+    if number > MAX_COUNT:
+        raise InputError(f"the {what} {cell} is too large; the most is {MAX_COUNT:.0e}")
     return int(number) if number.is_integer() else number
 
 
 def write_tableaux(tableaux: Iterable[Tableau], path: FileName) -> None:
     """Saves tableaux that share their constraints. Winners of ranked ones get frequency 1."""
+    if Path(path).suffix.lower() not in ("", ".txt", ".tsv", ".tab"):
+        raise InputError("tableaux are saved with tabs; end the name in .txt", display_name(path))
     rows: list[Sequence[Cell]] = []
     names: tuple[str, ...] = ()
     for tableau in tableaux:

@@ -21,6 +21,7 @@ from phonolearn.grammars.ot.conditions import Conditions
 if TYPE_CHECKING:
     import networkx
 
+OUTRANKS = ">>|≫|»"
 Strata = tuple[tuple[str, ...], ...]
 
 
@@ -30,7 +31,7 @@ def parse_ranking(ranking: str | Sequence[str], known: Collection[str]) -> Strat
     >>> parse_ranking("Max » {Dep, *Coda}", ["Max", "Dep", "*Coda"])
     (('Max',), ('Dep', '*Coda'))
     """
-    levels = re.split(r">>|≫|»|>\s>", ranking) if isinstance(ranking, str) else ranking
+    levels = re.split(OUTRANKS, ranking) if isinstance(ranking, str) else ranking
     strata = tuple(_stratum(" ".join(level.split()), known) for level in levels)
     names = Counter(name for stratum in strata for name in stratum)
     if not names or "" in names:
@@ -125,7 +126,7 @@ class Ranking:
 
     def _repr_html_(self) -> str:
         picture = render(self.to_dot(), "svg").decode()
-        caption = "<br>".join(map(html.escape, repr(self).splitlines()))
+        caption = "<br/>".join(map(html.escape, repr(self).splitlines()))
         return (
             f"<figure>{picture[picture.index('<svg') :]}<figcaption>{caption}</figcaption></figure>"
         )

@@ -1,6 +1,7 @@
 """`OTSystem`: GEN and a set of constraints, before any ranking."""
 
 import itertools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,7 +21,7 @@ from phonolearn.grammars.ot.generators import from_transducer
 from phonolearn.grammars.ot.grammar import MAX_TIES, OTGrammar
 from phonolearn.grammars.ot.importing import Machine
 from phonolearn.grammars.ot.machines import Labels
-from phonolearn.grammars.ot.ranking import parse_ranking
+from phonolearn.grammars.ot.ranking import OUTRANKS
 from phonolearn.grammars.ot.tableaux import Candidate, Contenders, Tableau
 from phonolearn.grammars.ot.typologies import Typology, typology
 from phonolearn.grammars.segments import Chart, segment
@@ -86,8 +87,8 @@ class OTSystem:
         """One more constraint: a definition as in a file, a machine, or a stress grammar."""
         if name in self.constraints:
             raise InputError(f"two constraints are named {name}; rename one")
-        if not name or parse_ranking(name, [name]) != ((name,),):
-            raise InputError("a constraint needs a name; put one before the =")
+        if not name or name != " ".join(name.split()) or re.search(OUTRANKS, name):
+            raise InputError("a constraint needs a name, without >> or spare spaces; give it one")
         if len(self.constraints) >= MAX_CONSTRAINTS:
             raise LimitError(f"a system may have {MAX_CONSTRAINTS} constraints; remove some")
         if isinstance(definition, str):

@@ -29,7 +29,8 @@ class Candidate(NamedTuple):
     frequency: float = 0
 
 
-class Profile(NamedTuple):
+@dataclass(frozen=True)
+class Profile:
     """The candidates that have the same violations, so that no ranking can tell them apart."""
 
     violations: Vector
@@ -40,7 +41,7 @@ class Profile(NamedTuple):
         """All of them, as text."""
         return TIE.join(dict.fromkeys(candidate.form for candidate in self.candidates))
 
-    @property
+    @cached_property
     def outputs(self) -> tuple[str, ...]:
         """Their distinct outputs, sorted."""
         return tuple(sorted({candidate.output for candidate in self.candidates}))

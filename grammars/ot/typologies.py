@@ -7,26 +7,39 @@ tableau at a time, so that no ranking is ever enumerated.
 - `typology`: the analyses of all, grouped by what is heard.
 """
 
+import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from typing import NamedTuple
+from functools import lru_cache, reduce
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.results import Cell, ResultTable
-from phonolearn.grammars.ot.conditions import Conditions, winning_conditions
+from phonolearn.grammars.ot.conditions import Conditions, Vector, members, winning_conditions
 from phonolearn.grammars.ot.ranking import Ranking
 from phonolearn.grammars.ot.tableaux import TIE, Profile, Tableau
 
 MAX_LANGUAGES = 20_000
 
 
-class Analysis(NamedTuple):
-    """One winner for each tableau so far, and the conditions under which they all win."""
+Options = Sequence[tuple[Profile, Conditions]]
 
-    winners: tuple[Profile, ...]
+
+class Analysis(NamedTuple):
+    """The conditions under which some `winners` all win: the latest, then those before it."""
+
     conditions: Conditions
+    winners: tuple[Any, ...] = ()
+
+    def outputs(self) -> tuple[tuple[str, ...], ...]:
+        """For each tableau in turn, what is heard."""
+        heard, winners = [], self.winners
+        while winners:
+            winner, winners = winners
+            heard.append(winner.outputs)
+        return tuple(reversed(heard))
 
 
 def beginnings(constraints: Sequence[str], last: Sequence[str] = ()) -> list[Analysis]:
@@ -36,27 +49,47 @@ def beginnings(constraints: Sequence[str], last: Sequence[str] = ()) -> list[Ana
         [((c,), constraints.index(name)) for c in range(count) if constraints[c] != name]
         for name in last
     ]
-    return [Analysis((), Conditions.of(count, dominations)) for dominations in lowest or [[]]]
+    return [Analysis(Conditions.of(count, dominations)) for dominations in lowest or [[]]]
 
 
-def possible_winners(tableau: Tableau) -> list[tuple[Profile, Conditions]]:
+def possible_winners(tableau: Tableau) -> Options:
     """The tableau's contenders, each with the conditions under which it beats the others."""
     profiles = tableau.whole().contenders().profiles
     conditions = winning_conditions([profile.violations for profile in profiles])
     return list(zip(profiles, conditions, strict=True))
 
 
-def extended(
-    analyses: Sequence[Analysis], options: Sequence[tuple[Profile, Conditions]]
-) -> list[Analysis]:
+@lru_cache(maxsize=MAX_LANGUAGES)
+def _order(conditions: Conditions) -> tuple[Callable[[Vector], Any], list[list[int]]]:
+    return itemgetter(*itertools.chain(*conditions.demote()[0])), conditions.dominators()
+
+
+def _plausible(conditions: Conditions, options: Options) -> Options:
+    """The winner under one ranking that meets the conditions, and the rivals that might beat it.
+
+    A rival cannot if each constraint that prefers it is dominated by one that does not.
+    """
+    key, dominators = _order(conditions)
+    best = min(range(len(options)), key=lambda row: key(options[row][0].violations))
+    (wins, losses, _), rows = options[best][1], 1 << best
+    for rivals, above in zip(losses, dominators, strict=True):
+        for constraint in above:
+            rivals &= ~wins[constraint]
+        rows |= rivals
+    return [options[row] for row in members(rows)]
+
+
+def extended(analyses: Sequence[Analysis], options: Options) -> list[Analysis]:
     """Each analysis with each of one more tableau's possible winners that it allows."""
     found = []
-    for winners, conditions in analyses:
-        joined = ((winner, conditions.joined(own)) for winner, own in options)
-        allowed = [(winner, both) for winner, both in joined if both.consistent()]
+    for conditions, winners in analyses:
+        allowed = _plausible(conditions, options)
+        if len(allowed) > 1:
+            joined = ((winner, conditions.joined(own)) for winner, own in allowed)
+            allowed = [(winner, both) for winner, both in joined if both.consistent()]
         if len(allowed) == 1:  # Something must win, so its conditions were already entailed.
             allowed = [(allowed[0][0], conditions)]
-        found += [Analysis((*winners, winner), both) for winner, both in allowed]
+        found += [Analysis(both, (winner, winners)) for winner, both in allowed]
         if len(found) > MAX_LANGUAGES:
             raise LimitError(
                 f"there are over {MAX_LANGUAGES:,} languages; use fewer inputs or constraints"
@@ -110,8 +143,7 @@ def typology(tableaux: Sequence[Tableau], last: Sequence[str] = ()) -> Typology:
         raise InputError("a typology needs at least one input; give some")
     rankings = defaultdict(list)
     start = beginnings(tableaux[0].constraints, last)
-    for winners, conditions in reduce(extended, map(possible_winners, tableaux), start):
-        outputs = tuple(winner.outputs for winner in winners)
-        rankings[outputs].append(Ranking(tableaux[0].constraints, conditions))
+    for analysis in reduce(extended, map(possible_winners, tableaux), start):
+        rankings[analysis.outputs()].append(Ranking(tableaux[0].constraints, analysis.conditions))
     languages = (Language(outputs, tuple(rankings[outputs])) for outputs in sorted(rankings))
     return Typology(tuple(tableau.input for tableau in tableaux), tuple(languages))

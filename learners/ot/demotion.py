@@ -23,8 +23,13 @@ from phonolearn.grammars import ot, stress
 from phonolearn.grammars.ot import NotCertifiedError, OTSystem, Ranking, Tableau
 from phonolearn.grammars.ot.conditions import Conditions, winning_conditions
 from phonolearn.grammars.ot.machines import bare
-from phonolearn.grammars.ot.tableaux import Profile
-from phonolearn.grammars.ot.typologies import Analysis, beginnings, extended, possible_winners
+from phonolearn.grammars.ot.typologies import (
+    Analysis,
+    Options,
+    beginnings,
+    extended,
+    possible_winners,
+)
 from phonolearn.grammars.stress.syllables import unstressed
 from phonolearn.grammars.tables import Source
 from phonolearn.learners.ot.observations import frequencies_of, read_observations
@@ -34,7 +39,7 @@ from phonolearn.learners.ot.results import CHECKED_LENGTH, Conflict, RankResult
 class _Datum(NamedTuple):
     tableau: Tableau
     outputs: tuple[str, ...]
-    options: list[tuple[Profile, Conditions]]
+    options: Options
 
 
 class _Search:
@@ -66,9 +71,7 @@ class _Search:
 
 def _after(analyses: list[Analysis], datum: _Datum) -> list[Analysis]:
     grown = extended(analyses, datum.options)
-    return [
-        Analysis((), each.conditions) for each in grown if each.winners[-1].outputs == datum.outputs
-    ]
+    return [each for each in grown if each.winners[0].outputs == datum.outputs]
 
 
 def _explained(core: list[_Datum], system: OTSystem | None) -> Conflict:

@@ -8,9 +8,10 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from phonolearn.fst.errors import InputError, LimitError, located
+from phonolearn.fst.errors import LimitError, located
 from phonolearn.grammars.ot import OTSystem, Tableau
-from phonolearn.grammars.tables import Source, parse_number, read_table
+from phonolearn.grammars.ot.otsoft import parse_count
+from phonolearn.grammars.tables import Source, read_table
 
 MAX_INPUTS = 20_000
 Observations = dict[str, dict[str, float]]
@@ -41,10 +42,7 @@ def read_observations(system: OTSystem, source: Source, encoding: str = "utf-8")
     for row in table.rows:
         with located(table.name, row.line):
             word, output = system.encode(row.cells[0]), system.encode(row.cells[-2], True)
-            frequency = parse_number(row.cells[-1] or "1", "frequency")
-            if frequency < 0:
-                raise InputError("a frequency cannot be negative; correct it")
-            if frequency:
+            if frequency := parse_count(row.cells[-1] or "1", "frequency"):
                 counts[word][system.gen.spell(output)] += frequency
             if len(counts) > MAX_INPUTS:
                 raise LimitError(f"there are over {MAX_INPUTS:,} different inputs; use fewer")

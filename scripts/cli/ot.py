@@ -271,6 +271,12 @@ def _data_tableaux(source: str, segments: str | None, encoding: str) -> list[the
     return _file_tableaux(source, (), encoding, segments)
 
 
+def _data_system(source: str, segments: str | None, encoding: str) -> theory.OTSystem:
+    if not theory.is_system(source, encoding) and Path(source).is_file():
+        raise InputError("tableaux hold their own frequencies; give no DATA after them", source)
+    return theory.system(source, segments, encoding)
+
+
 @ot.command()
 @click.argument("source", metavar="SYSTEM|TABLEAUX")
 @click.argument("data", required=False)
@@ -297,7 +303,7 @@ def rank(
         tableaux = _data_tableaux(source, segments, encoding)
         with located(display_name(source)):
             result = learning.rank_tableaux(tableaux)
-    elif (system := theory.system(source, segments, encoding)).gen.stress and _is_grammar(data):
+    elif (system := _data_system(source, segments, encoding)).gen.stress and _is_grammar(data):
         result = learning.rank_pattern(system, stress.pattern(data, encoding))
     else:
         result = learning.rank(system, data, encoding)
@@ -343,9 +349,11 @@ def fit(
     if data is None:
         result = learning.fit_tableaux(_data_tableaux(source, segments, encoding), mu, sigma)
     else:
-        result = learning.fit(theory.system(source, segments, encoding), data, mu, sigma, encoding)
+        result = learning.fit(_data_system(source, segments, encoding), data, mu, sigma, encoding)
     if as_json:
         print_json(result.summary())
     else:
-        inform(f"Log likelihood: {result.log_likelihood:.6g}.")
+        inform(f"Log likelihood: {result.log_likelihood:.4f}.")
+        if result.log_likelihood > -1e-3:
+            inform("Nothing varies, so any larger weights fit as well; --sigma settles them.")
         print_table(result.predictions if predictions else result.table())
