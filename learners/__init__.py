@@ -4,11 +4,16 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from phonolearn.learners.mgl import learn_mgl
     from phonolearn.learners.stress.learn import learn_stress
     from phonolearn.learners.sublexical.learn import learn_sublexicons
 
-_MODULES = {"learn_stress": "stress.learn", "learn_sublexicons": "sublexical.learn"}
-__all__ = ["learn_stress", "learn_sublexicons"]
+_MODULES = {
+    "learn_mgl": "mgl",
+    "learn_stress": "stress.learn",
+    "learn_sublexicons": "sublexical.learn",
+}
+__all__ = ["learn_mgl", "learn_stress", "learn_sublexicons"]
 
 
 def __getattr__(name: str) -> Any:

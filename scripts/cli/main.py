@@ -11,6 +11,7 @@ COMMANDS = {
     "demo": "Run both learners on built-in data.",
     "stress": "Learn, compare and apply stress patterns.",
     "sublex": "Learn morphophonology from word pairs, and inflect nonce words.",
+    "mgl": "Rate nonce derivatives with the Minimal Generalization Learner.",
     "ot": "Evaluate, rank and compile Optimality Theory grammars.",
     "fst": "Draw, convert, apply and compose machines.",
 }
