@@ -67,7 +67,7 @@ class Partition:
             weight = float(self.lexicon.weights[members].sum())
             chosen = members[:: max(len(members) // _EXAMPLES, 1)][:_EXAMPLES].tolist()
             examples = tuple(self.lexicon.typed[row] for row in chosen)
-            bias = float(np.log(weight))
+            bias = float(np.log(weight or 1e-9))  # An operation may own no pair.
             sublexicons.append(Sublexicon(operation, len(members), weight, examples, bias))
         uncovered = tuple(
             self.lexicon.typed[row] for row in np.flatnonzero(self.owners < 0).tolist()

@@ -1,0 +1,185 @@
+"""The places in a base that constraints may mention.
+
+- `Frame`: some places that one constraint can mention together, and how to write it.
+- `frames_for`: the frames at the edges and nuclei that a lexicon's operations touch.
+- `touched`: those edges and nuclei.
+
+Frames are described from the right edge. Those of the left edge are their mirror images.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from phonolearn.fst.strings import Bools, Ints, Strings
+from phonolearn.grammars.operations import Operation, Site, Words
+from phonolearn.learners.sublexical.induction.classes import Classes, Inventory
+
+Side = Literal["left", "right"]
+Choice = tuple[int, ...]
+"""A class for each slot of a frame; -1 leaves the slot open."""
+_Names = list[str | None]
+
+_TOUCHING = 0.1
+"""A site counts if it is changed in this share of the pairs outside the largest sublexicon."""
+_EDGE = (0.2, 0.4, 0.6, 0.9)
+_TIER = (0.3, 0.5, 0.7)
+_NUCLEUS = (0.2, 0.4, 0.6, 0.6, 0.4)
+_RHYME = (0.5, 0.5, 0.7)
+
+
+class Slot(NamedTuple):
+    """One place: what may stand there, what does in each base, and its salience from 0 to 1."""
+
+    classes: Classes
+    labels: Ints
+    salience: float
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """`spell` puts the names of the slots' classes in a pattern that ends at the right edge."""
+
+    slots: Sequence[Slot]
+    spell: Callable[[_Names], list[str]]
+    side: Side
+    tier: str = ""
+
+    def matches(self, choice: Choice) -> Bools:
+        """The bases that violate the constraint."""
+        chosen = zip(self.slots, choice, strict=True)
+        found: Bools = np.logical_and.reduce(
+            [slot.classes.members[index][slot.labels] for slot, index in chosen if index >= 0]
+        )
+        return found
+
+    def cost(self, choice: Choice) -> float:
+        """How much there is to read in the constraint, in features."""
+        chosen = zip(self.slots, choice, strict=True)
+        return sum(float(slot.classes.costs[index]) for slot, index in chosen if index >= 0)
+
+    def text(self, choice: Choice) -> str:
+        """The constraint, in the handout's notation."""
+        chosen = zip(self.slots, choice, strict=True)
+        parts = self.spell([slot.classes.names[i] if i >= 0 else None for slot, i in chosen])
+        text = "*"
+        for part in parts if self.side == "right" else reversed(parts):
+            text += " " * (text[-1] not in "*#]" and part[0] not in "#[") + part
+        return text + f" on {self.tier}" * bool(self.tier)
+
+
+def _leading(names: _Names, anything: str) -> list[str]:
+    """The names from the first that is given, with `anything` for the open slots after it."""
+    first = next((index for index, name in enumerate(names) if name), len(names))
+    return [name or anything for name in names[first:]]
+
+
+class _Builder:
+    """Makes the frames of one side."""
+
+    def __init__(self, bases: Strings, inventory: Inventory, side: Side) -> None:
+        self.inventory, self.side, self.chart = inventory, side, inventory.chart
+        self.bases = bases if side == "right" else bases.reversed()
+        self.absent = len(self.chart) + 1
+
+    def _at(self, words: Strings, places: Ints) -> Ints:
+        """The label at a place in each word; 0 just outside it."""
+        labels = np.append(words.labels, 0).take(words.starts + places, mode="clip")
+        outside = np.where((places == -1) | (places == words.lengths), 0, self.absent)
+        return np.where((places >= 0) & (places < words.lengths), labels, outside)
+
+    def _last(self, words: Strings, classes: Classes, saliences: Sequence[float]) -> list[Slot]:
+        return [
+            Slot(classes, self._at(words, words.lengths + place), salience)
+            for place, salience in enumerate(saliences, -len(saliences))
+        ]
+
+    def _only(self, tier: Bools) -> Strings:
+        return self.bases.keep(tier[self.bases.labels])
+
+    def edge(self) -> Frame:
+        """The last segments: `*[+nasal][-voice]#`."""
+        slots = self._last(self.bases, self.inventory.segments, _EDGE)
+        return Frame(slots, lambda names: [*_leading(names, "[]"), "#"], self.side)
+
+    def tier(self, tier: Bools, saliences: Sequence[float]) -> Frame:
+        """The last segments of a tier, or their number: `*#[+high]# on [+syllabic]`."""
+        slots = self._last(self._only(tier), self.inventory.on_tier(tier), saliences)
+        name = self.inventory.name(tier) or ""
+        return Frame(slots, lambda names: [*_leading(names, "[]"), "#"], self.side, name)
+
+    def nucleus(self, later: int) -> Frame:
+        """A nucleus that `later` others follow, with two segments before and consonants after."""
+        segments, vowels = self.inventory.segments, self.inventory.vowels
+        consonants = self.inventory.consonants
+        vowel, consonant = vowels.names[1], consonants.names[1]
+        site = Site("nucleus", 0, -1 - later)
+        places = Words(self.bases, self.chart).gaps(site, np.arange(len(self.bases)))
+        labels = [self._at(self.bases, places + offset) for offset in range(-2, 3)]
+        is_vowel = np.append(self.chart.is_vowel, False)
+        labels[3:] = [np.where(is_vowel[after], 0, after) for after in labels[3:]]
+        labels[4][labels[3] == 0] = self.absent
+
+        def spell(names: _Names) -> list[str]:
+            coda = _leading(names[:2:-1], consonant)[::-1]
+            coda = coda[:-1] if "#" in coda else [*coda, consonant + "*"]
+            rest = [vowel, consonant + "*"] * later
+            return [*_leading(names[:2], "[]"), names[2] or vowel, *coda, *rest, "#"]
+
+        kinds = (segments, segments, vowels, consonants, consonants)
+        return Frame(list(map(Slot, kinds, labels, _NUCLEUS)), spell, self.side)
+
+    def rhyme(self) -> Frame:
+        """The final consonant with the last two vowels, or in a monosyllable."""
+        vowels, consonants = self.inventory.vowels, self.inventory.consonants
+        vowel, margin = vowels.names[1], consonants.names[1] + "*"
+        slots = self._last(self._only(self.chart.is_vowel), vowels, _RHYME[:2])
+        final = self._at(self.bases, self.bases.lengths - 1)
+        slots.append(Slot(consonants, np.where(self.chart.is_vowel[final], 0, final), _RHYME[2]))
+
+        def spell(names: _Names) -> list[str]:
+            parts = [part for name in _leading(names[:2], vowel) for part in (name, margin)]
+            if names[2] == "#":
+                return [*(parts[:-1] or [vowel]), "#"]
+            return [*parts, *filter(None, names[2:]), "#"]
+
+        return Frame(slots, spell, self.side)
+
+
+def _places(site: Site) -> set[tuple[Side, int]]:
+    if site.anchor == "left" or site.anchor == "right":
+        return {(site.anchor, 0)}
+    if site.anchor == "stress":
+        return {("right", 0), ("right", 1)}
+    if site.index < 0:
+        return {("right", 0), ("right", -1 - site.index)}
+    return {("left", 0), ("left", site.index)}
+
+
+def touched(operations: Sequence[Operation], sizes: Ints) -> list[tuple[Side, int]]:
+    """Each side that the operations work from, with the nuclei (0 is the outermost) they reach."""
+    counts: Counter[tuple[Side, int]] = Counter()
+    for operation, size in zip(operations, sizes.tolist(), strict=True):
+        for place in set().union(*(_places(change.site) for change in operation.changes)):
+            counts[place] += size
+    least = _TOUCHING * (sizes.sum() - sizes.max())
+    return sorted(place for place, count in counts.items() if count >= least) or [("right", 0)]
+
+
+def frames_for(
+    bases: Strings, inventory: Inventory, places: Sequence[tuple[Side, int]]
+) -> list[Frame]:
+    """The frames for the places that `touched` gives."""
+    frames = []
+    for side, later in places:
+        builder = _Builder(bases, inventory, side)
+        if later == 0:
+            frames.append(builder.edge())
+        if inventory.has_syllables:
+            if later == 0:
+                frames += [builder.tier(inventory.chart.is_vowel, _TIER), builder.rhyme()]
+            frames.append(builder.nucleus(later))
+    return frames
