@@ -14,10 +14,10 @@ import pynini
 
 from phonolearn.fst.alphabet import Word, labels_of, symbols_of
 from phonolearn.fst.binary import arc_array
-from phonolearn.fst.bridge import Splitter, spellings
-from phonolearn.fst.building import chain, has
+from phonolearn.fst.building import arc_count, chain, has
 from phonolearn.fst.cascade import Cascade, Grammar
 from phonolearn.fst.errors import InputError, remark
+from phonolearn.fst.respelling import Splitter, spellings
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.fst.tokens import spelled, token_type, unspelled, with_arc_type
 from phonolearn.fst.wildcards import UNKNOWN, expanded, has_wildcards, known_symbols, refuse_flags
@@ -58,6 +58,16 @@ def _lightest_paths(lattice: pynini.Fst, count: int) -> list[_Path]:
     return found
 
 
+def _through(labels: Sequence[int], stages: Iterable[pynini.Fst]) -> tuple[int, pynini.Fst]:
+    """How many states it took to run the word through the stages, and its paths."""
+    tried, lattice = 0, chain(labels)
+    for stage in stages:
+        lattice = pynini.compose(lattice, stage, connect=False)
+        tried += lattice.num_states()
+        lattice.connect()
+    return tried, lattice
+
+
 class _Runner:
     """A grammar made ready to read these words."""
 
@@ -68,12 +78,14 @@ class _Runner:
         self.weighted = not all(has(fst, pynini.UNWEIGHTED) for fst in stages)
         if self.kinds[0] == "symbol":
             wild = has_wildcards(stages[0])
-            self.split = Splitter((known_symbols if wild else _read_symbols)(stages[0]))
+            read = symbols_of(stages[0])
+            self.split = Splitter(known_symbols(stages[0]) if wild else read.values())
             self.reads_spaces = any(" " in symbol for symbol in self.split.symbols)
             if wild:
                 new = sorted({symbol for word in words for symbol in self.symbols(word)})
                 stages = [expanded(stages[0], new, keep=True)]
-            self.labels = {symbol: label for label, symbol in symbols_of(stages[0]).items()}
+                read = symbols_of(stages[0])
+            self.labels = {symbol: label for label, symbol in read.items()}
         else:
             self.read = frozenset(labels_of(stages[0]))
             self.reads_spaces = self.kinds[0] != "number" and ord(" ") in self.read
@@ -82,6 +94,8 @@ class _Runner:
             self.names = {label: "?" if name == UNKNOWN else name for label, name in written}
         bare = (fst.copy().set_input_symbols(None).set_output_symbols(None) for fst in stages)
         self.stages = [with_arc_type(fst, "standard").arcsort("ilabel") for fst in bare]
+        self.backward, self.tried = False, 0
+        self.patience: float = sum(map(arc_count, stages)) / 10  # About the cost of reversing.
 
     def pieces(self, word: str | Sequence[str]) -> Sequence[str]:
         if not isinstance(word, str):
@@ -101,10 +115,9 @@ class _Runner:
         for piece in self.pieces(word):
             forms = (spelled(form, kind) for form in spellings(piece))
             if (readable := next(filter(self.read.issuperset, forms), None)) is None:
-                units = [piece] if kind == "number" else piece
-                return [], [u for u in units if not self.read.issuperset(spelled(u, kind))] or [
-                    piece
-                ]
+                units = () if kind == "number" else piece
+                unread = [unit for unit in units if not self.read.issuperset(spelled(unit, kind))]
+                return [], unread or [piece]
             labels += readable
         return labels, []
 
@@ -113,13 +126,24 @@ class _Runner:
             return (" " * spaced).join(map(self.names.__getitem__, labels))
         return unspelled(labels, self.kinds[1])
 
+    def lattice(self, labels: Sequence[int]) -> pynini.Fst:
+        """The word's paths. A machine that guesses much is tried backwards as well."""
+        tried, lattice = _through(labels[::-1] if self.backward else labels, self.stages)
+        if self.backward:
+            return pynini.reverse(lattice)
+        self.tried += tried
+        if self.tried > self.patience:
+            self.patience = math.inf
+            turned = [pynini.reverse(stage).arcsort("ilabel") for stage in self.stages]
+            if 2 * _through(labels[::-1], turned)[0] < tried:
+                self.stages, self.backward = turned, True
+        return lattice
+
     def outputs(
         self, labels: Sequence[int], spaced: bool, limit: int
     ) -> list[tuple[str, float, float | None]]:
         """At most `limit` outputs, each with its weight and probability."""
-        lattice = chain(labels)
-        for stage in self.stages:
-            lattice = pynini.compose(lattice, stage)
+        lattice = self.lattice(labels)
         if not lattice.num_states():
             return []
         every = _all_paths(lattice)
@@ -135,10 +159,6 @@ class _Runner:
         ]
         rows.sort(key=lambda row: (sums[row[0]] if self.weighted else 0, len(row[0]), row[0]))
         return [(text, weight, None if every is None else p) for text, weight, p in rows[:limit]]
-
-
-def _read_symbols(fst: pynini.Fst) -> list[str]:
-    return list(symbols_of(fst).values())
 
 
 def _log_sum(weights: Sequence[float]) -> float:

@@ -6,14 +6,17 @@
 - `parse_att`: any of the three tools' dialects. `parse_symbols`: a `.syms` file.
 """
 
+import itertools
 import math
 import re
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pynini
 
 from phonolearn.fst.alphabet import SIDES, Alphabet, symbols_of
 from phonolearn.fst.automaton import is_final
+from phonolearn.fst.binary import arc_array, from_arrays
 from phonolearn.fst.errors import InputError, remark
 from phonolearn.fst.tokens import with_symbols
 from phonolearn.fst.wildcards import has_wildcards, known_symbols
@@ -22,7 +25,7 @@ _EPSILONS = ("@0@", "<eps>", "<epsilon>", "@_EPSILON_SYMBOL_@")
 _ESCAPES = {" ": "@_SPACE_@", "\t": "@_TAB_@", "\n": "@_NEWLINE_@", "\r": "@_RETURN_@"}
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _WEIGHT = re.compile(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?|inf(inity)?", re.IGNORECASE)
-_Row = tuple[int, list[str]]
+_Row = tuple[str, ...]
 
 
 def _escape(symbol: str) -> str:
@@ -37,33 +40,34 @@ def _unescape(symbol: str) -> str:
     return symbol
 
 
+def _ending(weight: float) -> str:
+    return f"\t{weight:.9g}\n" if weight else "\n"
+
+
 def format_att(fst: pynini.Fst) -> tuple[str, str]:
     """The text of the machine, and of its `.syms` file."""
     fst = with_symbols(fst).connect()
+    arcs = arc_array(fst)
+    if np.any(arcs["weight"] == math.inf):
+        return format_att(_without_impossible_arcs(fst))
     inputs, outputs = (
         {0: "@0@"} | {label: _escape(symbol) for label, symbol in symbols_of(fst, side).items()}
         for side in SIDES
     )
     order = sorted(fst.states(), key=lambda state: state != fst.start())
-    numbers = {state: number for number, state in enumerate(order)}
-    endings = {"0": "\n", "-0": "\n", "Infinity": ""}
-
-    def ending(weight: pynini.Weight) -> str:
-        text = str(weight)
-        return endings.get(text, f"\t{text}\n")
-
+    numbers = [str(number) for number in np.argsort(order).tolist()]
+    firsts = [0, *itertools.accumulate(map(fst.num_arcs, fst.states()))]
+    endings = {weight: _ending(weight) for weight in np.unique(arcs["weight"]).tolist()}
     lines = []
-    for source, state in enumerate(order):
-        arcs = [
-            f"{source}\t{numbers[arc.nextstate]}\t{inputs[arc.ilabel]}\t{outputs[arc.olabel]}{end}"
-            for arc in fst.arcs(state)
-            if (end := ending(arc.weight))
-        ]
-        if len(arcs) < fst.num_arcs(state):  # Impossible arcs go, with the states that need them.
-            return format_att(_without_impossible_arcs(fst))
-        lines += arcs
+    for state in order:
+        source = numbers[state]
+        own = (
+            f"{source}\t{numbers[target]}\t{inputs[upper]}\t{outputs[lower]}{endings[weight]}"
+            for upper, lower, weight, target in arcs[firsts[state] : firsts[state + 1]].tolist()
+        )
+        lines.append("".join(own))
         if is_final(fst, state):
-            lines.append(f"{source}{ending(fst.final(state))}")
+            lines.append(source + _ending(float(fst.final(state))))
     symbols = dict.fromkeys([*inputs.values(), *outputs.values()])
     if has_wildcards(fst):  # The tools learn what a wildcard leaves out only from the arcs.
         unused = [name for name in map(_escape, known_symbols(fst)) if name not in symbols]
@@ -81,35 +85,34 @@ def _without_impossible_arcs(fst: pynini.Fst) -> pynini.Fst:
     return fst
 
 
-def _rows(text: str, first_line: int = 1) -> list[_Row]:
+def _fields(line: str) -> tuple[str, ...]:
     """With tabs, a space is a symbol, as foma writes it; without, spaces separate."""
-    rows = []
-    for number, line in enumerate(text.split("\n"), first_line):
-        fields = line.split("\t") if "\t" in line else line.split(" ")
-        if line.strip():
-            rows.append((number, [field.strip(" ") or field for field in fields if field]))
-    return rows
+    fields = line.split("\t") if "\t" in line else line.split(" ")
+    if " " not in line and "" not in fields:
+        return tuple(fields)
+    return tuple(field.strip(" ") or field for field in fields if field) if line.strip() else ()
 
 
 def parse_symbols(text: str) -> dict[str, int]:
     """The label of each symbol in OpenFst's text table."""
     labels = {}
-    for number, fields in _rows(text):
-        if len(fields) != 2 or not _NUMBER.fullmatch(fields[1]):
+    for number, fields in enumerate(map(_fields, text.split("\n")), 1):
+        if len(fields) == 2 and _NUMBER.fullmatch(fields[1]):
+            labels[fields[0]] = int(fields[1])
+        elif fields:
             raise InputError("expected a symbol and its number", line=number)
-        labels[fields[0]] = int(fields[1])
     return labels
 
 
-def _as_transducer(rows: list[_Row], table: Mapping[str, int]) -> list[_Row]:
-    """Doubles the labels of an acceptor's text, which has one for each arc."""
-    widths = {len(fields) for _, fields in rows}
-    fourths = {fields[3] for _, fields in rows if len(fields) == 4}
-    weighted = 5 not in widths and all(_WEIGHT.fullmatch(f) and f not in table for f in fourths)
-    named = all(fields[2] in table for _, fields in rows if len(fields) > 2)
-    if weighted and (3 in widths or named or any("." in field for field in fourths)):
-        return [(number, [*fields[:3], *fields[2:]]) for number, fields in rows]
-    return rows
+def _is_acceptor(arcs: Sequence[_Row], table: Mapping[str, int]) -> bool:
+    """Whether each arc has one label, so that a fourth column is a weight."""
+    widths = set(map(len, arcs))
+    if max(widths, default=0) > 4:
+        return False
+    fourths = {arc[3] for arc in arcs if len(arc) == 4}
+    return all(_WEIGHT.fullmatch(f) and f not in table for f in fourths) and (
+        3 in widths or all(arc[2] in table for arc in arcs) or any("." in f for f in fourths)
+    )
 
 
 def _labels(names: set[str], table: Mapping[str, int]) -> tuple[dict[str, int], Alphabet | None]:
@@ -131,18 +134,18 @@ def _labels(names: set[str], table: Mapping[str, int]) -> tuple[dict[str, int], 
     }, alphabet
 
 
-def _check_whole(rows: Sequence[_Row]) -> None:
-    """Tools give every state a line, so one without is the mark of a file that was cut short."""
-    described = {fields[0] for _, fields in rows}
-    for number, fields in rows:
-        if len(fields) > 2 and fields[1] not in described:
-            raise InputError(
-                f"state {fields[1]} has no arcs and is not final; the file may be cut short "
-                f"(if not, add the line '{fields[1]} Infinity')",
-                line=number,
-            )
-    if rows and all(len(fields) > 2 for _, fields in rows):
-        raise InputError("no state is final; the file may be cut short")
+def _weight(text: str) -> float:
+    """The weight, or NaN if it is none that a machine can hold."""
+    weight = float(text) if _WEIGHT.fullmatch(text) else math.nan
+    return weight if abs(weight) < 3e38 or weight == math.inf else math.nan
+
+
+def _is_sound(row: _Row) -> bool:
+    states, weights = (row[:1], row[1:]) if len(row) <= 2 else (row[:2], row[4:])
+    readable = all(map(_NUMBER.fullmatch, states)) and not any(
+        map(math.isnan, map(_weight, weights))
+    )
+    return readable and len(row) in (0, 1, 2, 4, 5)
 
 
 def parse_att(text: str, table: Mapping[str, int] | None = None, first_line: int = 1) -> pynini.Fst:
@@ -154,32 +157,43 @@ def parse_att(text: str, table: Mapping[str, int] | None = None, first_line: int
     0 1 a <eps> 0.5
     1
     """
-    rows = _as_transducer(_rows(text, first_line), table or {})
-    names = {name for _, fields in rows if len(fields) > 2 for name in fields[2:4]}
-    labels, alphabet = _labels(names, table or {})
-    fst = pynini.Fst()
-    states: dict[str, int] = {}
-    weights = {"0": pynini.Weight.one("tropical")}
-    for number, fields in rows:
-        ends, weight = fields[: 1 + (len(fields) > 2)], fields[-1] if len(fields) in (2, 5) else "0"
-        if weight not in weights and _WEIGHT.fullmatch(weight) and float(weight) > -3e38:
-            weights[weight] = pynini.Weight("tropical", float(weight))
-        for name in ends:
-            if name not in states and _NUMBER.fullmatch(name):
-                states[name] = fst.add_state()
-        try:
-            if len(fields) > 5:
-                raise LookupError
-            if len(fields) <= 2:
-                fst.set_final(states[fields[0]], weights[weight])
-            else:
-                upper, lower, target = labels[fields[2]], labels[fields[3]], states[fields[1]]
-                fst.add_arc(states[fields[0]], pynini.Arc(upper, lower, weights[weight], target))
-        except LookupError:
-            raise InputError(
-                "expected an arc (from, to, input, output, weight) or a final state", line=number
-            ) from None
-    _check_whole(rows)
-    if states:
-        fst.set_start(0)
+    rows = list(map(_fields, text.split("\n")))
+    if _is_acceptor([row for row in rows if len(row) > 2], table or {}):
+        rows = [row[:3] + row[2:] for row in rows]
+    arcs, ends = [row for row in rows if len(row) > 2], [row for row in rows if 0 < len(row) <= 2]
+    states = {name: n for n, name in enumerate(dict.fromkeys(row[0] for row in rows if row))}
+    costs = [arc[4] if len(arc) > 4 else "0" for arc in arcs]
+    weights = {text: _weight(text) for text in {*costs, *(end[1] for end in ends if end[1:])}}
+    targets = [states.get(arc[1], -1) for arc in arcs]
+    readable = all(map(_NUMBER.fullmatch, states)) and not any(map(math.isnan, weights.values()))
+    if not readable or -1 in targets or not set(map(len, arcs)) <= {4, 5}:
+        raise _fault(rows, states, first_line)
+    if arcs and not ends:
+        raise InputError("no state is final; the file may be cut short")
+    labels, alphabet = _labels({arc[2] for arc in arcs} | {arc[3] for arc in arcs}, table or {})
+    finals = [math.inf] * len(states)
+    for state, *weight in ends:
+        finals[states[state]] = weights[weight[0]] if weight else 0.0
+    fst = from_arrays(
+        finals,
+        [states[arc[0]] for arc in arcs],
+        ilabel=[labels[arc[2]] for arc in arcs],
+        olabel=[labels[arc[3]] for arc in arcs],
+        weight=list(map(weights.__getitem__, costs)),
+        target=targets,
+    )
     return fst if alphabet is None else alphabet.attach(fst)
+
+
+def _fault(rows: Sequence[_Row], states: Mapping[str, int], first_line: int) -> InputError:
+    """Tools give every state a line, so one without is the mark of a file that was cut short."""
+    for number, row in enumerate(rows, first_line):
+        if not _is_sound(row):
+            cause = "expected an arc (from, to, input, output, weight) or a final state"
+            return InputError(cause, line=number)
+    index = next(i for i, row in enumerate(rows) if len(row) > 2 and row[1] not in states)
+    return InputError(
+        f"state {rows[index][1]} has no arcs and is not final; the file may be cut short "
+        f"(if not, add the line '{rows[index][1]} Infinity')",
+        line=first_line + index,
+    )

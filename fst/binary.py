@@ -3,18 +3,18 @@ count, state and label is checked here before it sees them.
 
 - `is_binary`, `parse_binary`: the machines in an OpenFst file, an archive (FAR) or an HFST file.
 - `format_archive`: an archive's bytes.
-- `arc_array`: all of a machine's arcs at once.
+- `arc_array`, `arc_sources`, `from_arrays`: all of a machine's arcs at once.
 """
 
 import struct
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pynini
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from phonolearn.fst.errors import InputError
 
@@ -42,6 +42,12 @@ def _text(text: str) -> bytes:
     return struct.pack("<i", len(text)) + text.encode()
 
 
+def _load(arc_type: str, start: int, states: int, body: list[bytes]) -> pynini.Fst:
+    header = struct.pack(_HEADER, 2, 0, _MUTABLE, start, states, 0)
+    parts = [_MACHINE, _text("vector"), _text(arc_type), header, *body]
+    return pynini.Fst.read_from_string(b"".join(parts))
+
+
 class _Reader:
     """Takes a file apart from the front."""
 
@@ -67,6 +73,9 @@ class _Reader:
             symbol, (label,) = self.text(), self.unpack("<q")
             _require(symbol and 0 <= label < 2**31 and not table.member(symbol))
             table.add_symbol(symbol, label)
+        if not table.member(0):
+            _require(not table.member("<eps>"))
+            table.add_symbol("<eps>", 0)
         return table
 
     def header(self) -> tuple[str, str, int, int, int, int]:
@@ -123,10 +132,8 @@ class _Reader:
         _require(np.all((arcs["target"] >= 0) & (arcs["target"] < states)))
         for labels, table in zip((arcs["ilabel"], arcs["olabel"]), tables, strict=True):
             _require(np.all(labels >= 0))
-            _require(table is None or all(map(table.member, set(labels.tolist()) - {0})))
-        header = struct.pack(_HEADER, 2, 0, _MUTABLE, start, states, 0)
-        checked = [_MACHINE, _text("vector"), _text(arc_type), header, body.data[first : body.at]]
-        fst = pynini.Fst.read_from_string(b"".join(checked))
+            _require(table is None or all(map(table.member, np.unique(labels).tolist())))
+        fst = _load(arc_type, start, states, [body.data[first : body.at]])
         return fst.set_input_symbols(tables[0]).set_output_symbols(tables[1])
 
     def archive(self) -> dict[str, pynini.Fst]:
@@ -194,3 +201,22 @@ def arc_array(fst: pynini.Fst) -> NDArray[Any]:
     reader = _Reader(fst.copy().set_input_symbols(None).set_output_symbols(None).write_to_string())
     _, arc_type, _, _, states, _ = reader.header()
     return reader.vector(states, _WEIGHTS[arc_type])[1]
+
+
+def arc_sources(fst: pynini.Fst) -> NDArray[Any]:
+    """The state that each arc of `arc_array` leaves."""
+    return np.repeat(np.arange(fst.num_states()), list(map(fst.num_arcs, fst.states())))
+
+
+def from_arrays(finals: Sequence[float], sources: ArrayLike, **fields: ArrayLike) -> pynini.Fst:
+    """The tropical machine that starts in state 0. `fields` are those of `arc_array`, unchecked."""
+    order = np.argsort(sources, kind="stable")
+    arcs = np.zeros(len(order), _arc_type("f"))
+    for name, values in fields.items():
+        arcs[name] = np.asarray(values)[order]
+    ends = np.searchsorted(np.asarray(sources)[order], np.arange(len(finals) + 1)).tolist()
+    body = [
+        struct.pack("<fq", final, end - first) + arcs[first:end].tobytes()
+        for final, first, end in zip(finals, ends, ends[1:], strict=False)
+    ]
+    return _load("standard", 0 if body else -1, len(body), body)

@@ -2,7 +2,8 @@
 
 - `epsilon`, `one_of`, `chain`: the empty word, any one label, a string of labels.
 - `mapping`, `rewriting`: one label rewritten as another; every label rewritten as a string.
-- `add_path`, `has`: an arc with a string for its output; a test of OpenFst's properties.
+- `add_path`: an arc with a string for its output.
+- `has`, `arc_count`: a machine's properties and size.
 - `concatenated`, `ignoring`: machines in a row; a machine that lets some labels pass anywhere.
 - `transduce`: a transducer's outputs for many words, in one composition.
 
@@ -58,6 +59,11 @@ def rewriting(rules: Iterable[tuple[int, Sequence[int]]]) -> pynini.Fst:
 def has(fst: pynini.Fst, properties: pynini.FstProperties) -> bool:
     """Whether the machine has all these properties, such as `pynini.ACCEPTOR`."""
     return bool(fst.properties(properties, True) == properties)
+
+
+def arc_count(fst: pynini.Fst) -> int:
+    """The number of arcs."""
+    return sum(map(fst.num_arcs, fst.states()))
 
 
 def one_of(labels: Iterable[int]) -> pynini.Fst:

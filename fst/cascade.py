@@ -10,20 +10,22 @@ from typing import TypeAlias
 import pynini
 
 from phonolearn.fst.alphabet import SIDES, Alphabet, relabel, symbols_of
-from phonolearn.fst.bridge import Splitter, link, over
+from phonolearn.fst.bridge import link, over
 from phonolearn.fst.errors import InputError, remark
+from phonolearn.fst.respelling import Splitter
 from phonolearn.fst.tokens import (
     OpenAlphabetError,
     characters_of,
     token_type,
     with_symbols,
 )
-from phonolearn.fst.wildcards import has_wildcards, known_symbols
+from phonolearn.fst.wildcards import expanded, has_wildcards, known_symbols
 
 
 class Cascade:
     """Named machines that share one symbol table. Each reads what the one before it writes.
 
+    Wildcards come to stand for the symbols of that table alone.
     `apply`, `compose`, `write_machine` (to `.far`) and `read_grammar` take or give one.
     """
 
@@ -32,7 +34,10 @@ class Cascade:
             raise InputError("a cascade needs at least one machine")
         tabled = {name: with_symbols(fst) for name, fst in stages.items()}
         self.alphabet = Alphabet(s for fst in tabled.values() for s in known_symbols(fst))
-        self.stages = {name: relabel(fst, self.alphabet) for name, fst in tabled.items()}
+        self.stages = {
+            name: relabel(expanded(fst, self.alphabet), self.alphabet)
+            for name, fst in tabled.items()
+        }
 
     def __repr__(self) -> str:
         states = sum(fst.num_states() for fst in self.stages.values())

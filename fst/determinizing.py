@@ -13,7 +13,7 @@ import numpy as np
 import pynini
 
 from phonolearn.fst.alphabet import symbols_of, table_of
-from phonolearn.fst.binary import arc_array
+from phonolearn.fst.binary import arc_array, arc_sources, from_arrays
 from phonolearn.fst.building import has
 from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.language import MAX_STATES, canonical, minimal
@@ -34,15 +34,11 @@ class _Race(NamedTuple):
 def _without_epsilons(fst: pynini.Fst) -> pynini.Fst:
     fst = fst.copy().connect()
     arcs = arc_array(fst)
-    empty = arcs[(arcs["ilabel"] == 0) & (arcs["olabel"] == 0)]
-    if has(fst, pynini.CYCLIC) and np.any(empty["weight"] < 0):
-        loops = pynini.Fst()
-        loops.add_states(fst.num_states())
-        sources = np.repeat(list(fst.states()), [fst.num_arcs(s) for s in fst.states()])
-        for source, (upper, lower, _, target) in zip(sources, arcs.tolist(), strict=True):
-            if not upper and not lower:
-                loops.add_arc(source, pynini.Arc(0, 0, 0, target))
-        if has(loops.set_start(0), pynini.CYCLIC):
+    empty = (arcs["ilabel"] == 0) & (arcs["olabel"] == 0)
+    if np.any(arcs["weight"][empty] < 0):
+        finals = [0.0] * fst.num_states()
+        loops = from_arrays(finals, arc_sources(fst)[empty], target=arcs["target"][empty])
+        if has(loops, pynini.CYCLIC):
             raise InputError("the machine has epsilon loops and negative weights; remove either")
     return fst.rmepsilon()
 

@@ -24,11 +24,18 @@ MAX_DRAWN_ARROWS = 600
 MAX_LISTED = 60
 """The most arcs that one arrow names; it counts the rest."""
 _LINE = 40
+_CROWDED = 30
+"""With more arrows than this, each has the colour of its label."""
+_INKS = ("black", "#0060a8", "#c04a00", "#007a50", "#a0308c", "#806600", "#5040c0")
+_TANGLED = 180
+"""With more, arrows are straight: routing curves among 300 can take 20 seconds."""
+_HASTE = ("splines=line", "nslimit=2", "mclimit=0.3")
 _SIGNS = {" ": "␣", IDENTITY: "@", UNKNOWN: "?"}
 _FONT = 'fontname="DejaVu Sans"'
 _STYLE = (
     "rankdir=LR",
-    "ranksep=0.3",
+    "ranksep=0.4",
+    "nodesep=0.2",
     f"node [{_FONT} margin=0.02]",
     f"edge [{_FONT} arrowsize=0.7]",
 )
@@ -110,12 +117,18 @@ def to_dot(machine: pynini.Fst | Automaton, limited: bool = True) -> str:
             upper, lower = inputs[arc.ilabel], outputs[arc.olabel]
             text = upper if upper == lower != "?" else f"{upper}:{lower}"
             arrows[arc.nextstate].append(text + _weight(arc.weight))
-        edges += [
-            f"{state} -> {to} [label={quoted(_label(texts))}]" for to, texts in arrows.items()
-        ]
+        edges += [(state, target, texts) for target, texts in arrows.items()]
     if limited and len(edges) > MAX_DRAWN_ARROWS:
         raise _too_many(len(edges), "arrows", MAX_DRAWN_ARROWS)
-    return "\n".join(["digraph {", *_STYLE, *nodes, *edges, "}\n"])
+    inks = _INKS if len(edges) > _CROWDED else ("black",)
+    lines = ["digraph {", *_STYLE, *nodes]
+    lines += ["ranksep=0.9"] * (len(edges) > 3 * _CROWDED)
+    lines += _HASTE * (len(edges) > _TANGLED)
+    for index, (source, target, texts) in enumerate(edges):
+        ink = inks[index % len(inks)]
+        label = quoted(_label(texts))
+        lines.append(f'{source} -> {target} [label={label} color="{ink}" fontcolor="{ink}"]')
+    return "\n".join([*lines, "}\n"])
 
 
 def render(dot: str, extension: str) -> bytes:

@@ -21,13 +21,13 @@ from phonolearn.fst.alphabet import (
     Alphabet,
     Side,
     labels_of,
-    relabel,
     symbols_of,
     table_of,
 )
 from phonolearn.fst.binary import arc_array
 from phonolearn.fst.building import has, rewriting
 from phonolearn.fst.errors import InputError, LimitError
+from phonolearn.fst.language import minimal
 
 TokenType = Literal["symbol", "byte", "utf8", "number"]
 CHARACTERS = "characters"
@@ -131,10 +131,15 @@ def with_arc_type(fst: pynini.Fst, arc_type: str) -> pynini.Fst:
 
 
 def tidied(fst: pynini.Fst) -> pynini.Fst:
-    """Without epsilon arcs, unless it has weights: removing them would merge weighted paths."""
+    """Without epsilon arcs or twin states, unless it has weights, whose paths must not merge."""
     if not has(fst, pynini.UNWEIGHTED) or fst.arc_type() != "standard":
         return fst
-    return fst.copy().rmepsilon()
+    pairs = pynini.EncodeMapper("standard", encode_labels=True)
+    fst = fst.copy().rmepsilon()
+    try:
+        return minimal(fst.copy().encode(pairs), 2 * fst.num_states() + 100).decode(pairs)
+    except LimitError:
+        return fst
 
 
 def characters_of(fst: pynini.Fst, side: Side, kind: TokenType) -> list[str]:
@@ -204,7 +209,8 @@ def with_one_table(fst: pynini.Fst) -> pynini.Fst:
     alphabet = Alphabet(s for table in tables for label, s in table if label and s != EPSILON)
     table = alphabet.table()
     table.set_name(tables[1].name())
-    return relabel(fst, alphabet).set_input_symbols(table).set_output_symbols(table)
+    pairs = ([(0, 0), *((label, table.find(s)) for label, s in own if label)] for own in tables)
+    return fst.copy().relabel_pairs(*pairs).set_input_symbols(table).set_output_symbols(table)
 
 
 def with_generated_symbols(fst: pynini.Fst, names: pynini.SymbolTable | None) -> pynini.Fst:

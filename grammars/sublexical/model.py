@@ -1,12 +1,14 @@
 """`SublexicalModel`: sublexicons that compete to inflect a word."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+import pynini
 
+from phonolearn.fst.cascade import Cascade
 from phonolearn.fst.files import FileName
 from phonolearn.fst.results import ResultTable
 from phonolearn.fst.strings import Floats, Strings
@@ -14,6 +16,7 @@ from phonolearn.grammars.constraints import Constraint
 from phonolearn.grammars.maxent import probabilities
 from phonolearn.grammars.operations import together
 from phonolearn.grammars.segments import Chart, Segmented, segment
+from phonolearn.grammars.sublexical import export
 from phonolearn.grammars.sublexical.candidates import Candidates
 from phonolearn.grammars.sublexical.sublexicon import Consumed, Grammar, Pair, Sublexicon
 from phonolearn.grammars.sublexical.wugs import Derivative, Predictions, read_wugs, wug_table
@@ -50,17 +53,21 @@ class SublexicalModel:
         """Each sublexicon's derivative of each base. `chart` is the model's, or extends it."""
         return Candidates.derive(together((s.operation for s in self.sublexicons), chart), bases)
 
-    def harmonies(self, candidates: Candidates) -> Floats:
-        """Each candidate's harmony."""
+    def terms(self, candidates: Candidates) -> Iterator[tuple[Constraint, str, Floats, Floats]]:
+        """Each constraint, what it assesses, and each candidate's violations of it and weight."""
         which = candidates.operation
-        harmonies: Floats = np.array([sublexicon.bias for sublexicon in self.sublexicons])[which]
         for markedness, weights in self._by_constraint(s.gatekeeper for s in self.sublexicons):
-            harmonies += (
-                weights[which] * candidates.on_bases.violations(markedness)[candidates.base]
-            )
+            counts = candidates.on_bases.violations(markedness).astype(float)
+            yield markedness, "base", counts[candidates.base], weights[which]
         propers = ((*sublexicon.proper, *self.shared) for sublexicon in self.sublexicons)
         for constraint, weights in self._by_constraint(propers):
-            harmonies += weights[which] * candidates.violations(constraint)
+            yield constraint, "derivative", candidates.violations(constraint), weights[which]
+
+    def harmonies(self, candidates: Candidates) -> Floats:
+        """Each candidate's harmony."""
+        harmonies: Floats = np.array([s.bias for s in self.sublexicons])[candidates.operation]
+        for _, _, counts, weights in self.terms(candidates):
+            harmonies += counts * weights
         return harmonies
 
     def _by_constraint(
@@ -87,6 +94,7 @@ class SublexicalModel:
             totals[order],
             self.rating(totals[order]),
             candidates.operation[order],
+            float(self.rating(np.zeros(1))[0]),
         )
 
     def rating(self, probability: Floats) -> Floats:
@@ -97,22 +105,31 @@ class SublexicalModel:
 
     def wug(self, words: Source, encoding: str = "utf-8") -> ResultTable:
         """Inflects a file or list of nonce words: a row for each derivative, likeliest first."""
-        return self._table(read_wugs(words, self.chart, encoding))
+        return self.table(read_wugs(words, self.chart, encoding))
 
-    def _table(self, read: Segmented) -> ResultTable:
+    def table(self, read: Segmented) -> ResultTable:
+        """`wug`, for words that are already segmented."""
         names = [str(sublexicon.operation) for sublexicon in self.sublexicons]
         return wug_table(read, self.predict(read.words, read.chart), names)
 
     def derive(self, word: str) -> list[Derivative]:
         """The word's derivatives, likeliest first; none if no operation applies."""
-        rows = self._table(segment([word], self.chart)).rows
+        rows = self.table(segment([word], self.chart)).rows
         return [Derivative._make(row[1:]) for row in rows if row[1]]
 
     def tableau(self, word: str) -> ResultTable:
         """How each sublexicon's derivative of the word gets its probability."""
-        from phonolearn.grammars.sublexical.explain import tableau
+        from phonolearn.grammars.sublexical.explain import tableaux
 
-        return tableau(self, word)
+        return tableaux(self, segment([word], self.chart))
+
+    def to_fst(self, words: Source | None = None, encoding: str = "utf-8") -> pynini.Fst:
+        """One weighted transducer, which also reads the segments of `words`. See `export`."""
+        return export.to_fst(self, words, encoding)
+
+    def to_cascade(self, words: Source | None = None, encoding: str = "utf-8") -> Cascade:
+        """What `to_fst` gives, as several small machines."""
+        return export.to_cascade(self, words, encoding)
 
     def save(self, path: FileName) -> None:
         """Writes the model as JSON."""

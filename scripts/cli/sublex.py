@@ -5,8 +5,13 @@ from typing import Any
 import click
 
 from phonolearn.fst.errors import InputError
+from phonolearn.fst.files import read_text
+from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.sublexical import explain, load
+from phonolearn.learners.sublexical import evaluation
+from phonolearn.learners.sublexical.examples import EXAMPLES, example
 from phonolearn.learners.sublexical.learn import FITS, learn_sublexicons
+from phonolearn.learners.sublexical.simulation import run_simulation
 from phonolearn.scripts.cli.common import (
     Group,
     encoding_option,
@@ -17,6 +22,7 @@ from phonolearn.scripts.cli.common import (
     print_table,
     words_or_file,
 )
+from phonolearn.scripts.cli.sublex_export import export
 
 features_option = click.option(
     "--features",
@@ -140,3 +146,64 @@ def wug(model_file: str, wugs: tuple[str, ...], encoding: str) -> None:
     Example: phonolearn sublex wug plurals.json wʌɡ blɪk
     """
     print_table(load(model_file).wug(words_or_file(wugs), encoding))
+
+
+@sublex.command()
+@click.argument("model_file", metavar="MODEL")
+@click.argument("file")
+@click.option("--as", "kind", type=click.Choice(["pairs", "judgements"]), help="What FILE holds.")
+@click.option("--items", is_flag=True, help="Print each item's scores instead.")
+@json_option
+@encoding_option
+def evaluate(
+    model_file: str, file: str, kind: Any, items: bool, as_json: bool, encoding: str
+) -> None:
+    """Score a model on held-out pairs, or against human judgements.
+
+    Judgements have the headings base, derivative and human, and optionally class and item.
+
+    Example: phonolearn sublex evaluate plurals.json ratings.tsv
+    """
+    result = evaluation.evaluate(load(model_file), file, kind, encoding)
+    if as_json:
+        print_json(result.summary())
+    else:
+        print_table(result.items if items else result.scores)
+
+
+@sublex.command()
+@click.argument("config")
+@click.option("--out", metavar="DIR", help="Write the result tables and the model here.")
+@click.option("--size/--no-size", "use_size", default=True, help="Favor large sublexicons.")
+@click.option("--z/--no-z", "use_z", default=True, help="Normalise each gatekeeper.")
+@json_option
+@encoding_option
+def run(config: str, out: str | None, as_json: bool, **options: Any) -> None:
+    """Run a simulation of the original Sublexical Learner, unedited.
+
+    Example: phonolearn sublex run english_plural/_conf.txt --out results
+    """
+    simulation = run_simulation(config, **options)
+    if out:
+        simulation.save(out)
+    if as_json:
+        print_json(simulation.model.summary())
+    else:
+        print_table(simulation.predictions)
+
+
+@sublex.command()
+@click.argument("name", required=False)
+def examples(name: str | None) -> None:
+    """List the built-in lexicons, or print one.
+
+    Example: phonolearn sublex examples tagalog > tagalog.tsv
+    """
+    if name:
+        click.echo(read_text(example(name)), nl=False)
+    else:
+        rows = [(name, topic, " ".join(wugs)) for name, (topic, wugs) in EXAMPLES.items()]
+        print_table(ResultTable(("name", "topic", "wugs"), rows))
+
+
+sublex.add_command(export)

@@ -25,7 +25,7 @@ from phonolearn.fst import (
     with_symbols,
 )
 from phonolearn.fst.att import parse_att
-from phonolearn.fst.bridge import Splitter
+from phonolearn.fst.respelling import Splitter
 
 KINDS = ["byte", "utf8", "symbol", "any"]
 SEGMENTS = ["w", "ɪ", "tʃ", "t", "s", "z", "ə", "é", "aː"]
@@ -116,6 +116,27 @@ def test_over(kind):
     fst = over(rewrite_rule(kind, SEGMENTS, "", "ə", "tʃ", "z"), alphabet)
     assert list(fst.input_symbols()) == list(alphabet.extended("ə").table())
     assert apply(fst, "aː tʃ z").column("output") == ["aː tʃ ə z"]
+
+
+def test_over_changes_no_words_text():
+    symbols = ["p", "t", "k", "s", "z", "ʃ", "tʃ", "t͡s", "kʲ", "aː", "ˈa", "ˌe", "n̩", "<b>"]
+    fst = over(rewrite_rule("byte", symbols, "z", "s", "p t k", "[EOS]"), symbols)
+    found = sorted(relation(fst, 2))
+    assert [upper for upper, _ in found] == sorted(
+        word for size in range(3) for word in itertools.product(symbols, repeat=size)
+    )
+    for upper, lower in found:
+        assert "".join(lower) == re.sub("(?<=[ptk])z$", "s", "".join(upper))
+
+
+@pytest.mark.parametrize("kind", ["byte", "utf8", "any"])
+def test_segments_come_out_of_a_text_rule_whole(kind):
+    symbols = "T TH HH N G NG AY1 S Z"
+    plural = listing(symbols, ("AY1 T HH N G", "AY1 T HH N G Z"), ("NG TH", "NG TH Z"))
+    both = compose(plural, rewrite_rule(kind, symbols.split(), "Z", "S", "TH"))
+    assert apply(both, ["AY1 T HH N G", "NG TH"]).column("output") == ["AY1 T HH N G Z", "NG TH S"]
+    long = over(rewrite_rule(kind, ["a", "h", "ː"], "h", "ː", "a"), ["a", "aː", "h"])
+    assert apply(long, "h a h").column("output") == ["h aː"]
 
 
 def test_over_keeps_an_acceptors_weights():
