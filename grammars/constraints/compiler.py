@@ -119,5 +119,5 @@ def compile_constraint(constraint: Markedness, chart: Chart) -> pynini.Fst:
         closing = found[steps[state][languages.end]] and (once or not found[state])
         fst.set_final(number, opening + closing)
     encoder = pynini.EncodeMapper(fst.arc_type(), encode_weights=True)
-    fst.set_start(len(steps)).connect().encode(encoder).minimize().decode(encoder)
+    fst.set_start(len(steps)).connect().encode(encoder).arcsort().minimize().decode(encoder)
     return chart.alphabet.attach(fst.arcsort())

@@ -11,7 +11,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from phonolearn.fst.errors import InputError, LimitError, located
+from phonolearn.fst.errors import InputError, LimitError, located, remark
 from phonolearn.grammars.constraints.constraint import Constraint, Faithfulness, Markedness
 from phonolearn.grammars.constraints.patterns import (
     ANY,
@@ -23,6 +23,7 @@ from phonolearn.grammars.constraints.patterns import (
     Repeat,
     Segments,
     Series,
+    named_symbols,
 )
 from phonolearn.grammars.segments import Chart, segment
 from phonolearn.grammars.tables import Source, parse_number, read_table
@@ -144,10 +145,12 @@ class _Parser:
             spaced = found.symbols is not None and (" " in match[0]) != found.negated
             return [Segments(found.features, found.symbols, found.negated, spaced)]
         match = self.take(_REGEX_LITERAL)
-        atoms = self._literals(re.sub(r"\\(.)", r"\1", match[0])) if match else []
-        if match and len(atoms) > 1:
-            raise self.fail(f"{match[0]!r} is not one segment, so put spaces between its segments")
-        return atoms
+        if match is None:
+            return []
+        symbol = re.sub(r"\\(.)", r"\1", match[0])
+        if not self.chart.find(symbol) and len(symbol) > 1 < len(self._literals(symbol)):
+            raise self.fail(f"{symbol!r} is not one segment, so put spaces between its segments")
+        return [Segments(symbols=(symbol,))]
 
     def _literals(self, text: str) -> list[Pattern]:
         return [Segments(symbols=(symbol,)) for symbol in _symbols(text, self.chart)]
@@ -181,6 +184,8 @@ def _faithfulness(text: str, chart: Chart) -> Faithfulness:
 
 def parse_constraint(text: str, chart: Chart) -> Constraint:
     """Raises `InputError` for bad syntax, and for a feature or segment that the chart lacks.
+
+    The original's files name letters that their charts lack, so a regular expression may.
 
     >>> parse_constraint("*[+high][+high]# on [+syllabic]", Chart.ipa()).tier.features
     (('syllabic', '+'),)
@@ -222,4 +227,8 @@ def read_constraints(source: Source, chart: Chart, encoding: str = "utf-8") -> l
         if prior.sigma is not None and prior.sigma <= 0:
             raise table.error("sigma must be above 0; a small one holds the weight near mu", row)
         priors.append(prior)
+    patterns = (c.pattern for c, _, _ in priors if isinstance(c, Markedness))
+    named = dict.fromkeys(symbol for pattern in patterns for symbol in named_symbols(pattern))
+    if unknown := [symbol for symbol in named if chart.describe(symbol) is None]:
+        remark(f"{table.name}: not in the chart, so matching nothing: {' '.join(unknown)}")
     return priors

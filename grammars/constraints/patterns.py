@@ -91,6 +91,18 @@ def widths(pattern: Pattern) -> tuple[int, float]:
     return 0, 0
 
 
+def named_symbols(pattern: Pattern) -> list[str]:
+    """The segments that the pattern lists."""
+    match pattern:
+        case Segments(symbols=symbols):
+            return list(symbols or ())
+        case Series(parts) | Choice(parts):
+            return [symbol for part in parts for symbol in named_symbols(part)]
+        case Repeat(body) | Lookahead(body):
+            return named_symbols(body)
+    return []
+
+
 def is_anchored(pattern: Pattern, edge: Edge) -> bool:
     """Whether every match touches this edge."""
     match pattern:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -238,4 +238,6 @@ class Chart:
     def from_json(cls, saved: Mapping[str, Any]) -> "Chart":
         """The inverse of `to_json`."""
         rows = {symbol: values.split(" ") for symbol, values in saved["rows"].items()}
+        if saved["kind"] not in get_args(Kind):
+            raise ValueError(f"no chart is of the kind {saved['kind']!r}")
         return cls(list(map(str, saved["features"])), rows, saved["kind"], str(saved["nucleus"]))

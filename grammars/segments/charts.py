@@ -14,20 +14,20 @@ from phonolearn.grammars.segments.chart import Chart, feature_name
 from phonolearn.grammars.segments.symbols import PRIMARY, SECONDARY, fold
 from phonolearn.grammars.tables import Source, read_table
 
-_ARPABET = (
+_ARPABET = (  # noqa: SIM905
     "P p B b T t D d K k G ɡ CH tʃ JH dʒ F f V v TH θ DH ð S s Z z SH ʃ ZH ʒ HH h M m N n NG ŋ "
     "L l R ɹ W w Y j IY iː IH ɪ EY eɪ EH ɛ AE æ AA ɑ AO ɔ OW oʊ UH ʊ UW uː AH ʌ ER ɚ "
     "AY aɪ AW aʊ OY ɔɪ"
-)
+).split()
+ARPABET_TO_IPA = dict(zip(_ARPABET[::2], _ARPABET[1::2], strict=True))
 _SIGNS = {"−": "-", "–": "-", "": "0"}
 
 
 @cache
 def arpabet() -> Chart:
     """ARPAbet, with the IPA chart's features. A vowel may carry a stress digit, 1 for primary."""
-    items = _ARPABET.split()
     rows = {}
-    for symbol, letter in zip(items[::2], items[1::2], strict=True):
+    for symbol, letter in ARPABET_TO_IPA.items():
         digits = {"0": "", "1": PRIMARY, "2": SECONDARY} if symbol[0] in "AEIOU" else {}
         for digit, stress in (digits | {"": ""}).items():
             values = dict(zip(ipa.FEATURES, ipa.features_of(stress + letter) or (), strict=True))

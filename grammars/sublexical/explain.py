@@ -2,7 +2,7 @@
 
 - `as_text`, `as_html`: each sublexicon with its size, examples and weightiest constraints.
 - `sublexicon_table`, `weight_table`, `consumed_table`, `uncovered_table`: the same, whole.
-- `tableau`: how one word's derivatives get their probabilities.
+- `tableaux`: how words' derivatives get their probabilities.
 """
 
 import html
@@ -11,11 +11,12 @@ import numpy as np
 
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.grammars.maxent import probabilities
-from phonolearn.grammars.segments import segment
+from phonolearn.grammars.segments import Segmented
 from phonolearn.grammars.sublexical.model import SublexicalModel
 from phonolearn.grammars.sublexical.sublexicon import Grammar, Pair, Sublexicon
 
 TOP = 6
+_NEGLIGIBLE = 0.005
 _LEGEND = "A negative weight penalizes what the constraint describes; a positive one rewards it."
 
 
@@ -39,7 +40,8 @@ def _sections(model: SublexicalModel, top: int) -> list[tuple[str, str, ResultTa
     """Headings, each with a line of examples and a table of weights."""
 
     def table(gatekeeper: Grammar, proper: Grammar) -> ResultTable:
-        rows = [(f"{w:+.2f}", *rest) for w, *rest in _weightiest(gatekeeper, proper)[:top]]
+        weights = _weightiest(gatekeeper, proper)[:top]
+        rows = [(f"{w:+.2f}", *rest) for w, *rest in weights if abs(w) >= _NEGLIGIBLE]
         return ResultTable(("weight", "constraint", "on"), rows)
 
     sections = [
@@ -114,30 +116,26 @@ def uncovered_table(model: SublexicalModel) -> ResultTable:
     return ResultTable(("base", "derivative"), model.uncovered)
 
 
-def tableau(model: SublexicalModel, word: str) -> ResultTable:
-    """A row for each operation that applies, likeliest first.
+def tableaux(model: SublexicalModel, words: Segmented) -> ResultTable:
+    """For each word, a row for each operation that applies, likeliest first.
 
     `violations` lists the terms that, with the bias, add up to the harmony.
     """
-    read = segment([word], model.chart)
-    candidates = model.candidates(read.words, read.chart)
+    candidates = model.candidates(words.words, words.chart)
     harmonies = model.harmonies(candidates)
     shares = probabilities(harmonies, candidates.base)
-    grammars = [(*s.gatekeeper, *s.proper, *model.shared) for s in model.sublexicons]
-    on_forms = {c: candidates.violations(c) for c in {c for g in grammars for c, _ in g}}
-    forms = list(candidates.forms)
+    terms: list[list[tuple[float, str]]] = [[] for _ in harmonies]
+    for constraint, on, counts, weights in model.terms(candidates):
+        for row in np.flatnonzero(abs(counts * weights) >= _NEGLIGIBLE).tolist():
+            text = f"{constraint} ({on}) {counts[row]:g}×{weights[row]:+.2f}"
+            terms[row].append((-abs(counts[row] * weights[row]), text))
+    bases, forms = list(words.words), list(candidates.forms)
     rows = []
-    for row in np.argsort(-harmonies, kind="stable").tolist():
-        s = model.sublexicons[candidates.operation[row]]
-        terms = [(w, candidates.on_bases.violations(c)[0], f"{c} (base)") for c, w in s.gatekeeper]
-        terms += [(w, on_forms[c][row], c.text) for c, w in (*s.proper, *model.shared)]
-        listed = "; ".join(
-            f"{text} {count:g}×{weight:+.2f}"
-            for weight, count, text in sorted(terms, key=lambda term: -abs(term[0] * term[1]))
-            if count
-        )
-        form = read.styles[0].write(forms[row], candidates.chart)
-        numbers = (float(shares[row]), float(harmonies[row]), s.bias)
-        rows.append((form, str(s.operation), *numbers, listed))
-    columns = ("derivative", "operation", "probability", "harmony", "bias", "violations")
+    for row in np.lexsort((-harmonies, candidates.base)).tolist():
+        base, sublexicon = candidates.base[row], model.sublexicons[candidates.operation[row]]
+        pair = (words.styles[base].write(w, candidates.chart) for w in (bases[base], forms[row]))
+        numbers = (float(shares[row]), float(harmonies[row]), sublexicon.bias)
+        listed = "; ".join(text for _, text in sorted(terms[row]))
+        rows.append((*pair, str(sublexicon.operation), *numbers, listed))
+    columns = ("base", "derivative", "operation", "probability", "harmony", "bias", "violations")
     return ResultTable(columns, rows)

@@ -32,7 +32,8 @@ class Derivative(NamedTuple):
 class Predictions(NamedTuple):
     """Each base's distinct derivatives, likeliest first; `base` says whose each is.
 
-    `operation` is the index of the sublexicon that contributes most to it.
+    `operation` is the index of the sublexicon that contributes most to it. `floor` is the rating of
+    any form that is not among them.
     """
 
     chart: Chart
@@ -41,6 +42,7 @@ class Predictions(NamedTuple):
     probability: Floats
     rating: Floats
     operation: Ints
+    floor: float = 0.0
 
 
 def read_wugs(source: Source, chart: Chart, encoding: str = "utf-8") -> Segmented:
@@ -56,7 +58,7 @@ def read_wugs(source: Source, chart: Chart, encoding: str = "utf-8") -> Segmente
 
 def wug_table(wugs: Segmented, predictions: Predictions, operations: Sequence[str]) -> ResultTable:
     """A base that no operation applies to gets a row with no derivative."""
-    chart, bases, forms, probability, rating, operation = predictions
+    chart, bases, forms, probability, rating, operation, _ = predictions
     counts = np.bincount(bases, minlength=len(wugs.words)).tolist()
     derivatives = zip(forms, probability.tolist(), rating.tolist(), operation.tolist(), strict=True)
     rows: list[Sequence[Cell]] = []

@@ -13,7 +13,7 @@ from phonolearn.grammars.maxent import sums
 from phonolearn.grammars.segments import Chart, choose_chart, segment
 from phonolearn.grammars.sublexical.sublexicon import Pair
 from phonolearn.grammars.sublexical.wugs import BASE_HEADINGS
-from phonolearn.grammars.tables import Source, parse_number, read_table
+from phonolearn.grammars.tables import Source, Table, parse_number, read_table
 
 PAIR_COLUMNS = {
     "base": BASE_HEADINGS,
@@ -78,7 +78,12 @@ def read_lexicon(
     """Rows of a base, its derivative and an optional weight. Repeated rows count."""
     if isinstance(source, Lexicon):
         return source
-    table = read_table(source, encoding).select(PAIR_COLUMNS | {"weight": _WEIGHT_HEADINGS}, 2)
+    return lexicon_of(read_table(source, encoding), features, encoding)
+
+
+def lexicon_of(table: Table, features: Chart | Source | None, encoding: str = "utf-8") -> Lexicon:
+    """`read_lexicon`, for a table that is already read."""
+    table = table.select(PAIR_COLUMNS | {"weight": _WEIGHT_HEADINGS}, 2)
     if not table.rows:
         raise table.error("there are no pairs; give a base, a tab and its derivative on each line")
     weights = np.ones(len(table.rows))

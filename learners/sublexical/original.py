@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from phonolearn.fst.errors import InputError
 from phonolearn.fst.strings import Floats, Ints
 from phonolearn.grammars.constraints import Markedness, Prior
 from phonolearn.grammars.maxent import fit_maxent, log_totals, sums
@@ -30,6 +31,10 @@ class OriginalFit:
     use_proper: bool = True
     use_size: bool = True
     use_z: bool = True
+
+    def __post_init__(self) -> None:
+        if self.sigma <= 0:
+            raise InputError("the default sigma must be above 0")
 
 
 def _fit(violations: Ints, observed: Floats, priors: Sequence[Prior], fit: OriginalFit) -> Floats:
