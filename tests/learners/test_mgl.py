@@ -131,7 +131,7 @@ def test_the_command_prints_ratings_and_rules(tmp_path):
     assert list(first) == ["base", "derivative", "rating", "rule"]
     assert (first["derivative"], first["rule"]) == ("nəsɪz", "∅ → ɪ z / [+strident] _ # (2/2)")
     assert (second["base"], second["derivative"]) == ("nəm", "")
-    assert [row["scope"] for row in command("mgl", path, "--rules", 2).rows] == ["3", "3"]
+    assert [row["scope"] for row in command("mgl", path, "--rules", 2).rows] == ["3", "2"]
     assert command("mgl", path, "--evaluate", path).rows[0]["accuracy"] == "1"
     assert "give one of" in refusal("mgl", path)
     assert "confidence level" in refusal("mgl", path, "nəs", "--confidence", "nan")
