@@ -22,6 +22,7 @@ from phonolearn.fst.trees import identify
 
 MAX_PATH_LENGTH = 8
 MAX_PATHS = 5_000_000
+_FEW_SYMBOLS = 15
 
 
 class Neighborhood(NamedTuple):
@@ -75,6 +76,17 @@ def _paths(machine: Automaton, depth: int) -> Iterator[tuple[Strings, Ints, Ints
             heads, tails = np.divmod(names, base)
 
 
+def _path_sets(machine: Automaton, depth: int) -> Iterator[Ints]:
+    """For each length up to `depth`: a number for each state, the same if the same paths leave."""
+    if depth != 1 or len(machine.alphabet) > _FEW_SYMBOLS:
+        yield from (identify(paths).astype(np.int64) for paths, _, _ in _paths(machine, depth))
+        return
+    sets = np.zeros(machine.size, dtype=np.int64)  # The paper's case: a bit for each symbol.
+    for label in np.flatnonzero(np.bincount(machine.labels)).tolist():
+        sets[machine.sources[machine.labels == label]] |= 1 << (label - 1)
+    yield sets
+
+
 def _spelled(machine: Automaton, depth: int, order: int) -> list[frozenset[str]]:
     """The paths that leave each state, each written forwards (`order` 1) or backwards (-1)."""
     found: list[set[str]] = [set() for _ in range(machine.size)]
@@ -101,9 +113,10 @@ def neighborhood_partition(machine: Automaton, j: int = 1, k: int = 1) -> Ints:
     The numbers 0, 1, ... go to the blocks in the order of their first states.
     """
     check_neighborhood(j, k)
-    blocks: Ints = machine.is_final * 2 + machine.is_start
-    for leaving, _, _ in chain(_paths(machine.reversed(), j), _paths(machine, k)):
-        keys = identify(leaving).astype(np.int64) * (blocks.max(initial=0) + 1) + blocks
+    blocks: Ints = machine.is_final.astype(np.int8) * 2 + machine.is_start
+    for keys in chain(_path_sets(machine.reversed(), j), _path_sets(machine, k)):
+        keys *= int(blocks.max(initial=0)) + 1
+        keys += blocks
         blocks = rank(keys, int(keys.max(initial=0)) + 1)[1]
     firsts = np.full(blocks.max(initial=0) + 1, machine.size)
     np.minimum.at(firsts, blocks, np.arange(machine.size))

@@ -34,7 +34,7 @@ def rank(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     distinct = np.flatnonzero(seen)
     index = np.empty(bound, dtype=np.int32)
     index[distinct] = np.arange(len(distinct))
-    return distinct, index[keys]
+    return distinct, index.take(keys)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +90,13 @@ class Strings:
         """Each string with only its labels that `kept` marks, one flag for each of `labels`."""
         return Strings(self.labels[kept], np.bincount(self.owners[kept], minlength=len(self)))
 
+    def mirrored(self) -> "Strings":
+        """Each string backwards and the last one first, which needs no copy."""
+        return Strings(self.labels[::-1], self.lengths[::-1])
+
     def reversed(self) -> "Strings":
         """Each string backwards."""
-        return Strings(self.labels[::-1], self.lengths[::-1]).take(np.arange(len(self))[::-1])
+        return self.mirrored().take(np.arange(len(self))[::-1])
 
     def shared_prefix(self, other: "Strings") -> Ints:
         """Row by row, how many labels the two have in common at the start."""

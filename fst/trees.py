@@ -7,6 +7,8 @@
 States are numbered by depth and then by label, so the order of the sample does not matter.
 """
 
+import itertools
+
 import numpy as np
 
 from phonolearn.fst.alphabet import Alphabet
@@ -21,18 +23,21 @@ def _grow(words: Strings) -> tuple[Ints, Ints, Ints]:
     """The parent and incoming label of each state after the root, and each word's last state."""
     base = int(words.labels.max(initial=0)) + 1
     order = np.argsort(-words.lengths, kind="stable")  # The words still going come first.
-    starts = words.starts[order]
-    going = len(words) - np.cumsum(np.bincount(words.lengths))[:-1]
-    states = np.zeros(len(words), dtype=np.int64)
+    starts, symbols = words.starts[order], np.ascontiguousarray(words.labels)
+    going = len(words) - np.cumsum(np.bincount(words.lengths))
+    states = np.zeros(len(words), dtype=np.int64)  # Within its level, while a word is still going.
     parents, labels = [states[:0].copy()], [states[:0].copy()]
     first, width = 0, 1
-    for depth, count in enumerate(going.tolist()):
-        keys = (states[:count] - first) * base + words.labels[starts[:count] + depth]
-        arcs, children = rank(keys, width * base)
-        parents.append(arcs // base + first)
-        labels.append(arcs % base)
+    for depth, (count, later) in enumerate(itertools.pairwise(going.tolist())):
+        keys = states[:count]  # In place: with millions of words, fresh arrays cost the most.
+        keys *= base
+        keys += symbols[depth:].take(starts[:count])
+        arcs, keys[:] = rank(keys, width * base)
+        parents.append(arcs // base)
+        labels.append(np.subtract(arcs, parents[-1] * base, out=arcs))
+        parents[-1] += first
         first, width = first + width, len(arcs)
-        states[:count] = children + first
+        states[later:count] += first
     ends = np.empty_like(states)
     ends[order] = states
     return np.concatenate(parents), np.concatenate(labels), ends
@@ -52,13 +57,14 @@ def prefix_tree(words: Strings, alphabet: Alphabet) -> Automaton:
     """PT(S): one state for each prefix in the sample."""
     parents, labels, ends = _grow(words)
     states = np.arange(len(parents) + 1)
-    finals = np.bincount(ends, minlength=len(states)) > 0
+    finals = np.zeros(len(states), dtype=bool)
+    finals[ends] = True
     return Automaton(alphabet, parents, labels, states[1:], states == 0, finals)
 
 
 def suffix_tree(words: Strings, alphabet: Alphabet) -> Automaton:
     """ST(S): one state for each suffix in the sample, and so a start state for each word."""
-    return prefix_tree(words.reversed(), alphabet).reversed()
+    return prefix_tree(words.mirrored(), alphabet).reversed()
 
 
 def folded_tree(sample: Automaton, memory: int) -> Automaton:

@@ -15,13 +15,14 @@ import math
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from phonolearn.fst.errors import InputError, remark
-from phonolearn.fst.files import FileName, display_name, read_bytes, read_text
+from phonolearn.fst.files import FileName, decode_text, display_name, read_bytes, read_text
 
 Source = FileName | Iterable[str | Sequence[object]]
 """A file name, or rows given in Python: strings for one column, sequences for several."""
@@ -29,8 +30,12 @@ Source = FileName | Iterable[str | Sequence[object]]
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
 _TITLE_ROWS = 10
+_CELL_LINES = 10
+"""The line breaks that one quoted cell may hold."""
+_LINE_END = re.compile(rb"\r\n?|\n")
+_BLOCK = 1 << 17
 _HEAD = 1 << 14
-"""The characters of a long list that are read as a table, for its title, header and comments."""
+"""The bytes of a long list that are read as a table, for its title, header and comments."""
 
 
 class Row(NamedTuple):
@@ -130,22 +135,35 @@ def read_table(
 
 def read_long_list(
     source: Source, characters: bytes, encoding: str = "utf-8"
-) -> tuple[Table, bytes, int]:
-    """The top of a long list, then its other lines, each ended by LF, and the first one's number.
+) -> tuple[Table, Iterator[bytes], int]:
+    """The top of a long list, its other lines in blocks, and the number of the first of those.
 
-    That is if the list has one column, and those lines hold only these ASCII `characters`.
-    Any other source is all in the table.
+    That is if the list has one column, and those lines hold only these ASCII `characters`; each
+    then ends in LF. Any other source is all in the table.
     """
     if not isinstance(source, str | os.PathLike) or _is_spreadsheet(source):
-        return read_table(source, encoding), b"", 0
-    text = read_text(source, encoding)
-    if cut := text.find("\n", _HEAD) + 1:
-        top, rest = _parse(text[:cut], source), text[cut:].encode()
-        if all(len(row.cells) == 1 for row in top.rows) and not rest.translate(
-            None, characters + b"\n"
-        ):
-            return top, rest + b"\n" * (rest[-1:] != b"\n"), text.count("\n", 0, cut) + 1
-    return _parse(text, source), b"", 0
+        return read_table(source, encoding), iter(()), 0
+    data = read_bytes(source)
+    cut, plain = _line_end(data, _HEAD), characters + b"\r\n"
+    if cut < len(data) and data.translate(None, plain) == data[:cut].translate(None, plain):
+        text = decode_text(data[:cut], source, encoding)
+        top = _parse(text, source)
+        if all(len(row.cells) == 1 for row in top.rows):
+            return top, _blocks(data, cut), text.count("\n") + 1
+    return _parse(decode_text(data, source, encoding), source), iter(()), 0
+
+
+def _line_end(data: bytes, start: int) -> int:
+    found = _LINE_END.search(data, start)
+    return found.end() if found else len(data)
+
+
+def _blocks(data: bytes, start: int) -> Iterator[bytes]:
+    while start < len(data):
+        block = data[start : (start := _line_end(data, start + _BLOCK))]
+        if b"\r" in block:
+            block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        yield block if block.endswith(b"\n") else block + b"\n"
 
 
 def _is_spreadsheet(path: FileName) -> bool:
@@ -154,9 +172,9 @@ def _is_spreadsheet(path: FileName) -> bool:
 
 def _parse(text: str, path: FileName, tabs_only: bool = False, comments: bool = True) -> Table:
     lines = _INVISIBLE.sub("", text).split("\n")
-    delimiter = "\t" if tabs_only and Path(path).suffix.lower() != ".csv" else _delimiter(lines)
-    cells = (_split(line, delimiter) for line in lines)
-    return Table(display_name(path), _tidy(enumerate(cells, 1), comments))
+    is_csv = Path(path).suffix.lower() == ".csv"
+    delimiter = "\t" if tabs_only and not is_csv else _delimiter(lines, is_csv)
+    return Table(display_name(path), _tidy(_split(lines, delimiter), comments))
 
 
 def _tidy(rows: Iterable[tuple[int, list[str]]], comments: bool) -> list[Row]:
@@ -170,24 +188,40 @@ def _tidy(rows: Iterable[tuple[int, list[str]]], comments: bool) -> list[Row]:
     return kept
 
 
-def _delimiter(lines: list[str]) -> str:
-    """A tab if there is one; else whichever of comma and semicolon comes first in most lines."""
+def _delimiter(lines: list[str], is_csv: bool) -> str:
+    """The separator that comes first in most lines; but any tab decides, unless `is_csv`."""
     lines = [line for line in lines[:1000] if not line.startswith("#")]
-    if any("\t" in line for line in lines):
+    if not is_csv and any("\t" in line for line in lines):
         return "\t"
-    marks = (re.search("[,;]", re.sub('"[^"]*"', "", line)) for line in lines)
+    bare = (re.sub('"[^"]*"', "", line) for line in lines)
+    marks = (re.search("\t", line) or re.search("[,;]", line) for line in bare)
     firsts = Counter(mark[0] for mark in marks if mark)
     return firsts.most_common(1)[0][0] if firsts else "\t"
 
 
-def _split(line: str, delimiter: str) -> list[str]:
+def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Quotation marks are the spreadsheet's only where they wrap whole cells."""
-    if '"' in line:
-        try:
-            return next(csv.reader([line], delimiter=delimiter, strict=True, skipinitialspace=True))
-        except csv.Error:
-            pass
-    return line.split(delimiter)
+    done = 0
+    for number, line in enumerate(lines, 1):
+        if number <= done:
+            continue
+        cells = line.split(delimiter)
+        if '"' in line:
+            onward = lines[number - 1 : number + _CELL_LINES * _is_open(line)]
+            reader = csv.reader(
+                (f"{text}\n" for text in onward),
+                delimiter=delimiter,
+                strict=True,
+                skipinitialspace=True,
+            )
+            with suppress(csv.Error):
+                cells, done = next(reader), number - 1 + reader.line_num
+        yield number, cells
+
+
+def _is_open(line: str) -> bool:
+    """Whether a quoted cell may go on in the next line."""
+    return line.count('"') % 2 == 1 and not line.startswith("#") and not line.endswith('"')
 
 
 def _cell(value: object) -> str:

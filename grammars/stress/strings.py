@@ -8,7 +8,7 @@
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
@@ -25,7 +25,6 @@ PLAIN = f"{WEIGHTS}{''.join(STRESSES)} .".encode()
 _DIGITS = re.compile(r"[\s.]*[012][012\s.]*")
 _GLANCE = 200
 """The words at the top of a list that tell its notation."""
-_CHUNK = 1 << 19
 _END, _GAP, _MARK = 16, 32, 64
 """Codes beside the labels. A mark's is its stress level times `_MARK`."""
 _CODES = bytes.maketrans(
@@ -122,29 +121,24 @@ def pack_syllables(
     return Strings(np.frombuffer(b"".join(words), dtype=np.int8), lengths)
 
 
-def scan_syllables(data: bytes, file: str, first_line: int) -> tuple[Strings, Ints]:
-    """The words in lines of `PLAIN` characters, each ended by LF, and the line of each."""
-    labels, lengths = [b""], [np.zeros(0, dtype=np.int64)]
-    start = 0
-    while start < len(data):
-        end = data.find(b"\n", start + _CHUNK) + 1 or len(data)
-        codes = np.frombuffer(bytearray(data[start:end].translate(_CODES)), dtype=np.uint8)
+def scan_syllables(blocks: Iterable[bytes], file: str, first_line: int) -> tuple[Strings, Ints]:
+    """The words in blocks of lines of `PLAIN` characters, and the line of each."""
+    labels, lengths, line = bytearray(), [np.zeros(0, dtype=np.int64)], first_line
+    for block in blocks:
+        codes = np.frombuffer(block.translate(_CODES), dtype=np.uint8)
         levels = codes[1:] // _MARK
         if codes[0] >= _MARK or (levels.astype(bool) & (codes[:-1] >= _END)).any():
-            line = first_line + data.count(b"\n", 0, start)
-            for number, text in enumerate(data[start:end].decode().split("\n"), line):
+            for number, text in enumerate(block.decode().split("\n"), line):
                 with located(file, number):
                     parse_syllables(text.strip())
-        codes[:-1] += levels
-        kept = codes.tobytes().translate(None, bytes([_GAP, _MARK, 2 * _MARK]))
-        ends = np.flatnonzero(np.frombuffer(kept, dtype=np.uint8) == _END)
+        kept = (codes[:-1] + levels).take(np.flatnonzero(codes[:-1] <= _END))
+        ends = np.append(np.flatnonzero(kept == _END), len(kept))
         lengths.append(np.diff(ends, prepend=-1) - 1)
-        labels.append(kept.replace(bytes([_END]), b""))
-        start = end
+        labels += kept.tobytes().replace(bytes([_END]), b"")
+        line += len(ends)
     sizes = np.concatenate(lengths)
     if len(sizes):
         with located(file, first_line + int(sizes.argmax())):
             _check_length(sizes.max())
     filled = np.flatnonzero(sizes)
-    words = Strings(np.frombuffer(b"".join(labels), dtype=np.int8), sizes[filled])
-    return words, filled + first_line
+    return Strings(np.frombuffer(labels, dtype=np.int8), sizes[filled]), filled + first_line

@@ -84,4 +84,6 @@ def read_corpus(
     if not len(corpus):
         cause = f"every word has {' or '.join(set_aside)}; give words with one main stress each"
         raise InputError(cause, name)
-    return replace(corpus, counts=corpus.counts / min(corpus.counts.min(), 1), set_aside=set_aside)
+    if (least := corpus.counts.min()) < 1:  # They are rates, and the rarest word was seen once.
+        corpus = replace(corpus, counts=corpus.counts / least)
+    return replace(corpus, set_aside=set_aside)

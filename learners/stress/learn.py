@@ -34,6 +34,10 @@ _DIAGNOSED_WORDS, _DIAGNOSED_LENGTH = 50_000, 8
 """Of a sample of more words, that many of the short ones are looked at for gaps and noise."""
 
 
+def _name(words: object) -> str | None:
+    return display_name(words) if isinstance(words, str | os.PathLike) else None
+
+
 def _machine_sample(words: object, encoding: str = "utf-8") -> pynini.Fst | None:
     """The sample, if it is a machine or the name of a machine's file."""
     if isinstance(words, str | os.PathLike):
@@ -114,7 +118,7 @@ def learn_stress(
     if machine is not None:
         if holdout or primary_only or nuclei or features or weight != "auto":
             raise InputError("a machine is learned as it is; drop the options for lists of words")
-        name, training = display_name(words) if machine is not words else None, None
+        name, training = _name(words), None
         with located(name):
             sample = StressGrammar(machine).fst
             if not sample.num_states():
@@ -151,9 +155,9 @@ def learn_symbols(
     if (given := _machine_sample(words, encoding)) is None:
         table = read_table(words, encoding, tabs_only=True, comments=False)
         given = [row.cells[0] for row in table.select({"word": ("words",)}).rows]
-    with located(display_name(words) if isinstance(words, str | os.PathLike) else None):
-        merged = published.learn_acceptor(given, learner, neighborhood)
-    if steps:
+    with located(_name(words)):
         sample, alphabet = published.packed_sample(given)
+        merged = published.learner_named(learner)(sample, alphabet, neighborhood)
+    if steps:
         draw_steps(sample, alphabet, steps, learner, neighborhood)
     return merged

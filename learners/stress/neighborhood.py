@@ -54,7 +54,7 @@ def prefixes(sample: Sample, alphabet: Alphabet, neighborhood: Width = (1, 1)) -
 
 def suffixes(sample: Sample, alphabet: Alphabet, neighborhood: Width = (1, 1)) -> Automaton:
     """ST(S): the reverse of the prefix tree of the reversed words (footnote 8)."""
-    backwards = sample.reversed() if isinstance(sample, Strings) else pynini.reverse(sample)
+    backwards = sample.mirrored() if isinstance(sample, Strings) else pynini.reverse(sample)
     return prefixes(backwards, alphabet, neighborhood[::-1]).reversed()
 
 

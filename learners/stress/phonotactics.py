@@ -2,6 +2,7 @@
 
 - `learn_syllabifier`: its nuclei and onsets.
 - `learn_prosody`: those, and the weight criterion that explains its stress best.
+- `distinct`: each word once, with its total count.
 """
 
 import re
@@ -13,7 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 from phonolearn.fst.errors import InputError
-from phonolearn.fst.strings import Floats, Strings
+from phonolearn.fst.strings import Bools, Floats, Strings
 from phonolearn.grammars.segments import Chart, segment
 from phonolearn.grammars.segments.symbols import GLIDE, TIE, VOWELS, fold
 from phonolearn.grammars.stress.model import simplified
@@ -22,11 +23,16 @@ from phonolearn.grammars.stress.syllabification import Labels, Syllabifier, betw
 from phonolearn.grammars.stress.transcriptions import Transcriptions, boundaries
 from phonolearn.grammars.stress.weight import CRITERIA, Criterion, criterion
 from phonolearn.learners.stress.auto import stress_bits
+from phonolearn.learners.stress.auto.predictability import adaptive_bits
 
 RARE_ONSET = 1 / 4000
 """A cluster that begins a smaller share of the words is taken to be foreign."""
 WORTHWHILE = 8.0
 """The bits that a weight criterion must save over a simpler one, which chance seldom does."""
+_TRIAL_WORDS, _TRIAL_PAIRS, _TRIAL_SEEN = 5000, 30, 5
+"""In this many words, so many of the commonest vowel pairs are tried, if they are seen so often."""
+_SELDOM, _CLEARLY = 0.1, 0.5
+"""The share of stress on a diphthong's second vowel, and the bits to save for each occurrence."""
 
 
 def _tallied(strings: Strings) -> Iterator[tuple[Labels, int]]:
@@ -47,7 +53,7 @@ def _listed_nuclei(nuclei: str | Iterable[str], chart: Chart) -> tuple[dict[str,
         item for item in re.split(r"[\s,]+", text.removeprefix("+")) if item not in ("", "none")
     ]
     read = segment(items, chart, "--nuclei")
-    listed = {}
+    listed: dict[str, bool] = {}
     for item, labels in zip(items, read.words, strict=True):
         if not read.chart.is_vowel[list(labels)].all():
             raise InputError(f"the nucleus {item!r} is not all vowels; list ones such as ai, uo")
@@ -64,11 +70,17 @@ def _marks_diphthongs(read: Transcriptions) -> bool:
     return chart.kind == "arpabet" or any(re.match(signs, fold(symbol)) for symbol in used)
 
 
+def _after_vowel(read: Transcriptions) -> Bools:
+    """For each segment, whether it is a vowel that follows another in its word."""
+    is_vowel = read.chart.is_vowel[read.words.labels]
+    follows: Bools = is_vowel & np.roll(is_vowel, 1)
+    follows[read.words.starts] = False
+    return follows
+
+
 def _dotted_nuclei(read: Transcriptions) -> dict[str, bool]:
     """In a list with all its breaks marked: the vowel sequences that are mostly unbroken."""
-    words, is_vowel = read.words, read.chart.is_vowel[read.words.labels]
-    follows = is_vowel & np.roll(is_vowel, 1)
-    follows[words.starts] = False
+    words, follows = read.words, _after_vowel(read)
     broken = read.dots | (read.stresses > 0)
     openings = np.flatnonzero(~follows | broken)
     later = np.flatnonzero(follows)
@@ -126,6 +138,40 @@ def learn_syllabifier(
     return replace(rules, onsets=_onsets(read, rules))
 
 
+def _refined(
+    read: Transcriptions, counts: Floats, rules: Syllabifier, primary_only: bool
+) -> Syllabifier:
+    """Overrules the guess about a pair of vowels where the stress clearly goes against it.
+
+    Stress seldom falls on the second vowel of a diphthong, and it counts the two as one syllable.
+    So each doubtful pair is tried the other way, which must explain the stress in fewer bits.
+    """
+    rows = np.sort(np.random.default_rng(0).permutation(len(read))[:_TRIAL_WORDS])
+    read, counts = read.take(rows), counts[rows]
+    later = np.flatnonzero(_after_vowel(read) & ~read.dots)
+    pairs, numbers = kinds(between(read.words, later - 1, later + 1))
+    seen = np.bincount(numbers)
+    split = np.bincount(numbers[read.stresses[later] > 0], minlength=len(seen))
+    tokens = np.bincount(numbers, counts[read.words.owners[later]])
+
+    def cost(rules: Syllabifier) -> float:
+        words = syllable_strings(read, rules.syllabify(read), criterion("three-way"))
+        return stress_bits(*distinct(simplified(words, primary_only), counts))
+
+    bits, listed = None, list(pairs)
+    for number in np.argsort(-seen, kind="stable")[:_TRIAL_PAIRS].tolist():
+        pair, share = listed[number], split[number] / seen[number]
+        joined = rules.is_nucleus(pair, read.chart)
+        if seen[number] >= _TRIAL_SEEN and joined == (share > _SELDOM):
+            other = replace(rules, nuclei={**rules.nuclei, spelled(pair, read.chart): not joined})
+            splitting = adaptive_bits(tokens[number] * np.array([[share, 1 - share]]), 0.5)
+            bits, trial = bits or cost(rules), cost(other)
+            saved = bits - trial + (splitting if joined else -splitting)
+            if saved > max(2 * WORTHWHILE, _CLEARLY * tokens[number]):
+                rules, bits = other, trial
+    return rules
+
+
 def _weight_costs(
     read: Transcriptions, counts: Floats, rules: Syllabifier, primary_only: bool
 ) -> dict[str, float]:
@@ -153,6 +199,8 @@ def learn_prosody(
     these words just as an earlier one does is left out.
     """
     rules = learn_syllabifier(read, nuclei)
+    if nuclei is None and rules.diphthongs and not rules.dotted:
+        rules = _refined(read, counts, rules, primary_only)
     costs = {} if weight else _weight_costs(read, counts, rules, primary_only)
     good = (name for name, bits in costs.items() if bits <= min(costs.values()) + WORTHWHILE)
     segments = read.chart.alphabet.decode(np.unique(read.words.labels).tolist())

@@ -17,12 +17,14 @@ from phonolearn.fst.language import accepts
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.fst.strings import Ints, Strings
 from phonolearn.grammars.stress import SYLLABLES, names_of
+from phonolearn.grammars.stress.catalogue import entry_named
 from phonolearn.grammars.stress.model import StressModel
 from phonolearn.grammars.stress.prosody import Prosody
 from phonolearn.grammars.stress.strings import written
 from phonolearn.learners.stress.auto import AutoResult
 from phonolearn.learners.stress.corpus import Corpus
 from phonolearn.learners.stress.evaluation import counted_acceptor, main_stress_accuracy
+from phonolearn.learners.stress.phonotactics import WORTHWHILE
 
 _SHOWN = 10
 _SHOWN_STATES = 60
@@ -160,12 +162,19 @@ class LearnedStress(StressModel):
             if others:
                 rival = min(others, key=others.__getitem__)
                 bits = seen.weight_bits[self.prosody.weight.name]
+                simpler = " but is less simple" * (others[rival] < bits + WORTHWHILE)
                 found["Weight"] += (
-                    f", chosen since the stress costs {bits:,.0f} bits with it"
-                    f" and {others[rival]:,.0f} with {rival}"
+                    f", chosen as it explains the stress in {bits:,.0f} bits;"
+                    f" {rival} needs {others[rival]:,.0f}{simpler}"
                 )
-        if self.names:
-            found["Pattern"] = _some(self.names, 4)
+        if self.prosody and not self.prosody.syllabifier.dotted:
+            listed = self.prosody.syllabifier.nuclei.items()
+            for heading, joined in (("Nuclei", True), ("Hiatus", False)):
+                if pairs := [pair.replace(" ", "") for pair, one in listed if one == joined]:
+                    found[heading] = " ".join(pairs)
+        if entry := self.names and entry_named(self.names[0]):
+            names = [*self.names[:1], *entry.aliases, *self.names[1:]]
+            found["Pattern"] = f"{entry.description}, as in {_some(names, 5)}"
         if auto:
             why = _SUPPORT.get(auto.support, "a rival grammar fits about as well")
             found["Support"] = f"{auto.support}: {why}"

@@ -35,7 +35,7 @@ _LOOKS = (
     (2, rf"(?:{_SYLLABLE}[ .]*)+|(?=.*0)[012][012 .]+|(?:[^\W\d][^ ]{{0,2}} )+[^ ]{{1,3}}"),
 )
 """How surely a cell is the word: it has stress, it is transcribed, it is spaced as segments."""
-_CMUDICT = re.compile(r"(?![A-Z]{1,2}[012]? (?! ))\S+ +((?:(?:[A-Z]{1,2}[012]?|[-.])(?: +|$))+)")
+_CMUDICT = re.compile(r"(?![A-Z]{1,2}[012]? )\S+((?: [A-Z]{1,2}[012]?| [-.])+)(?: #.*)?")
 _SLASHED = re.compile(r"/[^/]+/")
 
 
@@ -106,7 +106,7 @@ def _cmudict(rows: list[Row]) -> list[Row] | None:
         return " ".join(filter(None, row.cells)).split(" #")[0]
 
     rows = [row for row in rows if row.cells[:3] != [""] * 3 and row.cells[0][:3] != ";;;"]
-    top = [_CMUDICT.fullmatch(entry(row)) for row in rows[:_GLANCE]]
+    top = [_CMUDICT.fullmatch(row.cells[0]) for row in rows[:_GLANCE]]
     if 2 * sum(bool(match and re.search(_VOWEL, match[1])) for match in top) <= len(top):
         return None
     spoken = (entry(row).split(" ", 1)[-1].replace(" - ", " . ") for row in rows)
@@ -133,7 +133,9 @@ def _variants(row: Row, column: int, headed: bool) -> list[str]:
 
 
 def _frequency(text: str) -> float:
-    frequency = 1.0 if text.casefold() in ("", "na") else parse_number(text, "frequency")
+    frequency = (
+        1.0 if text.casefold() in ("", "na", "n/a", "nan") else parse_number(text, "frequency")
+    )
     if not 0 <= frequency <= 1e15:
         raise InputError(f"the frequency {text!r} is negative or too large; correct it")
     return frequency
@@ -148,12 +150,12 @@ def read_entries(source: WordList, encoding: str = "utf-8", bulk: bool = False) 
     if isinstance(source, Mapping):
         source = [("word", "frequency"), *source.items()]
     table, rest, line = (
-        read_long_list(source, PLAIN, encoding) if bulk else (read_table(source, encoding), b"", 0)
+        read_long_list(source, PLAIN, encoding) if bulk else (read_table(source, encoding), (), 0)
     )
     headings, rows = table.under_header(_is_header)
     if not headings and _is_one_word_a_row(rows):
         rows = [Row(row.line, [" ".join(row.cells)]) for row in rows]
-    elif not headings and all(len(row.cells) == 1 or "#" in row.cells[0] for row in rows[-1:]):
+    elif not headings:
         rows = _cmudict(rows) or rows
     texts: list[str] = []
     lines, frequencies = [], []
@@ -174,6 +176,6 @@ def read_entries(source: WordList, encoding: str = "utf-8", bulk: bool = False) 
         table.name,
         texts,
         np.concatenate([np.array(lines, dtype=np.int64), later]),
-        None if counted is None or rest else np.array(frequencies),
+        None if counted is None or len(plain) else np.array(frequencies),
         plain if len(plain) else None,
     )
