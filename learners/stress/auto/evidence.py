@@ -50,6 +50,8 @@ class Evidence:
     counts: Floats
     symbols: Ints
     """0, for the end of the word, and then the attested syllables."""
+    complete: int = 0
+    """The length up to which the sample seems to list every word of its language."""
 
     @classmethod
     def of(cls, sample: Strings, counts: Floats) -> "Evidence":

@@ -5,7 +5,7 @@ word passes through the state and ends so. It is missed when a word could have d
 as its weights go, but was stressed otherwise. From these two counts each ending has some odds of
 being well formed after the state, and two states are alike if they agree in those odds.
 
-- `Tolerance`, `EXACT`, `NOISY`, `VARIABLE`: how often the counts are expected to mislead.
+- `Tolerance`, `EXACT`, `NOISY`, `VARIABLE`, `LISTED`: how often the counts may mislead.
 - `Futures`: the counts and the test, for one sample.
 """
 
@@ -34,6 +34,8 @@ class Tolerance(NamedTuple):
 
     def log_odds(self, seen: Floats, chances: Floats) -> Floats:
         """How much likelier the counts are if the ending is well formed."""
+        if self is LISTED:
+            return np.where(seen > 0, 30.0, -30.0 * (chances > 0))
         hit = math.log((1 - self.missed) / self.stray)
         return seen * hit + (chances - seen) * math.log(self.missed / (1 - self.stray))
 
@@ -42,6 +44,8 @@ EXACT = Tolerance(1e-6, 1e-7)
 NOISY = Tolerance(0.06, 0.015)
 VARIABLE = Tolerance(0.65, 0.005)
 """For patterns that give one shape several stressings."""
+LISTED = Tolerance(0.0, 0.0)
+"""For complete samples: a shape has all the stressings listed for it, and no others."""
 
 
 def _gaps(evidence: Evidence) -> dict[tuple[int, ...], float]:
@@ -51,11 +55,13 @@ def _gaps(evidence: Evidence) -> dict[tuple[int, ...], float]:
     shares = list(enumerate(evidence.weight_shares.tolist()))[1:]
     chances: dict[tuple[int, ...], float] = {(): 1.0}
     gaps = {}
-    for tokens in evidence.length_counts[1 : _GAP_LENGTH + 1].tolist():
+    for length, tokens in enumerate(evidence.length_counts[1 : _GAP_LENGTH + 1].tolist(), 1):
         due = (tokens or evidence.length_counts.max() / 2) / evidence.dispersion / _GAP
         chances = {(*shape, w): p * share for shape, p in chances.items() for w, share in shares}
-        gaps |= {s: p * due for s, p in chances.items() if p * due >= 1 and s not in attested}
-    return gaps
+        gaps |= {s: max(p * due, length <= evidence.complete) for s, p in chances.items()}
+    return {
+        shape: weight for shape, weight in gaps.items() if weight >= 1 and shape not in attested
+    }
 
 
 def _cut(words: Strings, tree: Tree) -> tuple[Ints, Ints, Ints, Ints]:
@@ -96,7 +102,7 @@ class Futures:
         states[: len(self._prefixes)] = known = nodes[self._prefixes]
         seen = np.bincount(self._endings * size + known, self._tokens, len(self._shapes) * size)
         reach = flows(by_weight(table[None], self._weights), self._shape_tree)[0] > 0
-        if tolerance is VARIABLE:
+        if tolerance in (VARIABLE, LISTED):
             states = np.full_like(states, DEAD)
         twins = reach.T.astype(np.float32) @ reach > 0
         by_shape = np.bincount(

@@ -1,26 +1,23 @@
 """`learn_auto`: the stress grammar that describes a sample in the fewest bits."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
 import pynini
 
 from phonolearn.fst.alphabet import Word
 from phonolearn.fst.language import canonical
 from phonolearn.fst.strings import Bools, Floats, Strings
 from phonolearn.learners.stress.auto.effort import Effort
+from phonolearn.learners.stress.auto.essence import counterexamples, tempered, thinned
 from phonolearn.learners.stress.auto.evidence import Evidence
 from phonolearn.learners.stress.auto.probabilities import weighted_acceptor
-from phonolearn.learners.stress.auto.search import Search
+from phonolearn.learners.stress.auto.search import Candidate, Search
 from phonolearn.learners.stress.auto.support import shapes_to_elicit, verdict
 from phonolearn.learners.stress.auto.tables import accepted, to_fst
 
 NEIGHBORHOODS = (1, 1), (2, 1), (1, 2), (2, 2)
-_MAX_SYLLABLES = 60_000
-"""The search sees at most this many syllables of distinct words."""
-_MAX_MINORITY = 150
-"""The search counts at most this many tokens against their shape's commonest stressing."""
+_ROUNDS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,22 +53,13 @@ def learn_auto(sample: Strings, counts: Floats) -> AutoResult:
     (["L' L L L L"], [False, False, False, True, False])
     """
     evidence = Evidence.of(sample, counts)
-    essence = _tempered(_thinned(evidence))
-
-    search = Search(essence)
-    if not essence.minority:
-        for neighborhood in NEIGHBORHOODS:
-            search.merge_neighborhoods(neighborhood)
-    search.merge_futures(Effort.granted(essence))
-    search.refine(Effort.granted(essence))
-    best, *rivals = search.ranked()
-
+    best, *rivals = _ranked_grammars(evidence)
     table = best.tables[0]
     regular = accepted(table[None], evidence.tree)[:, 0]
     margin = rivals[0].bits - best.bits if rivals else math.inf
     return AutoResult(
         acceptor=canonical(to_fst(table, evidence.symbols)),
-        weighted=weighted_acceptor(table, _thinned(evidence.take(np.flatnonzero(regular)))),
+        weighted=weighted_acceptor(table, evidence),
         exceptions=~regular,
         bits=best.bits,
         margin=margin,
@@ -80,21 +68,26 @@ def learn_auto(sample: Strings, counts: Floats) -> AutoResult:
     )
 
 
-def _thinned(evidence: Evidence) -> Evidence:
-    """The words in a standard order; of very many, those of each length's commonest shapes."""
-    shapes, lengths = evidence.shape_numbers, evidence.words.lengths
-    lots = np.random.default_rng(0).permutation(len(evidence.examples))[shapes]
-    order = np.lexsort((evidence.tree.ends, lots, -evidence.shape_counts[shapes], lengths))
-    places = np.empty_like(order)
-    places[order] = np.arange(len(order)) - np.searchsorted(lengths[order], lengths[order])
-    by_place = np.bincount(places, lengths).cumsum()
-    kept = places[order] <= np.searchsorted(by_place, _MAX_SYLLABLES)
-    return evidence.take(order[kept])
+def _ranked_grammars(evidence: Evidence) -> list[Candidate]:
+    """Searches on part of the sample, again if the rest of a complete sample shows mistakes."""
+    needed: list[int] = []
+    for _ in range(_ROUNDS):
+        seen = tempered(thinned(evidence, needed))
+        ranked = _search(seen)
+        if not seen.complete or len(seen.words) == len(evidence.words):
+            break
+        if not (new := set(counterexamples(ranked[0].tables[0], evidence)).difference(needed)):
+            break
+        needed += new
+    return ranked
 
 
-def _tempered(evidence: Evidence) -> Evidence:
-    """Counts scaled down if they are very irregular, so that states go to the broad pattern.
-
-    A large lexicon has enough of any quirk to pay for states of its own.
-    """
-    return replace(evidence, counts=evidence.counts / max(1, evidence.minority / _MAX_MINORITY))
+def _search(evidence: Evidence) -> list[Candidate]:
+    """Merges states in several ways, refines the best results, and ranks them by their bits."""
+    search = Search(evidence)
+    if not evidence.minority:
+        for neighborhood in NEIGHBORHOODS:
+            search.merge_neighborhoods(neighborhood)
+    search.merge_futures(Effort.granted(evidence))
+    search.refine(Effort.granted(evidence))
+    return search.ranked()

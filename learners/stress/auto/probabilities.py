@@ -13,8 +13,9 @@ import pynini
 
 from phonolearn.fst.strings import Floats, Ints
 from phonolearn.grammars.stress.syllables import SYLLABLES
+from phonolearn.learners.stress.auto.essence import thinned
 from phonolearn.learners.stress.auto.evidence import Evidence
-from phonolearn.learners.stress.auto.tables import DEAD, END, START, by_weight, flows, run
+from phonolearn.learners.stress.auto.tables import DEAD, END, START, accepted, by_weight, flows, run
 
 MAX_STATES = 40
 _SMOOTHING = 0.5
@@ -132,8 +133,8 @@ def _normalized(table: Ints, values: Floats) -> Floats:
     return onward
 
 
-def weighted_acceptor(table: Ints, regular: Evidence) -> pynini.Fst:
-    """The table as a probabilistic acceptor, from words that it accepts."""
+def _fitted(table: Ints, regular: Evidence) -> _Model:
+    """Fits values to words that the table accepts, splitting states while that pays."""
     fitter = _Fitter(regular)
     values = (fitter.observed(table) + _SMOOTHING) * (table > 0)
     model = fitter.fit(table, values / values.sum(axis=1, keepdims=True).clip(_SMOOTHING))
@@ -144,12 +145,19 @@ def weighted_acceptor(table: Ints, regular: Evidence) -> pynini.Fst:
         if (better := next((new for new in tried if new.bits < needed), None)) is None:
             break
         model = better
+    return model
 
+
+def weighted_acceptor(table: Ints, evidence: Evidence) -> pynini.Fst:
+    """A minimal table as a probabilistic acceptor. Words that it rejects play no part."""
+    model = _Model(table, (table > 0) / table.shape[1], math.inf)
+    if len(regular := np.flatnonzero(accepted(table[None], evidence.tree))):
+        model = _fitted(table, thinned(evidence.take(regular)))
     fst = pynini.Fst()
     fst.add_states(len(model.table) - 1)
     chances = _normalized(model.table, model.values)
     for source, label in np.argwhere(model.table).tolist():
-        cost, symbol = max(0.0, -math.log(chances[source, label])), int(regular.symbols[label])
+        cost, symbol = max(0.0, -math.log(chances[source, label])), int(evidence.symbols[label])
         if label == END:
             fst.set_final(source - 1, cost)
         else:

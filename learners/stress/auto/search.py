@@ -19,15 +19,15 @@ from phonolearn.learners.stress.auto.description import Coder
 from phonolearn.learners.stress.auto.editing import edits
 from phonolearn.learners.stress.auto.effort import Effort
 from phonolearn.learners.stress.auto.evidence import Evidence
-from phonolearn.learners.stress.auto.futures import EXACT, NOISY, VARIABLE, Futures
+from phonolearn.learners.stress.auto.futures import EXACT, LISTED, NOISY, VARIABLE, Futures
 from phonolearn.learners.stress.auto.merging import Merger
 from phonolearn.learners.stress.auto.tables import START, accepted, from_fst, to_fst
 from phonolearn.learners.stress.neighborhood import forward_backward
 
 _X = eval(os.environ.get("AUTOX", "{}"))
-_FOLDS = _X.get("folds", 2)
+_FOLDS = 2
 """Machines from each direction and tolerance."""
-_CLIMBS = _X.get("climbs", 3)
+_CLIMBS = 3
 """How many of the best proposals are refined."""
 _KEPT = 3
 """How many of a machine's best edits become candidates."""
@@ -71,7 +71,9 @@ class Search:
 
     def merge_futures(self, effort: Effort) -> None:
         """Proposes machines by red-blue merging, from either edge and with each tolerance."""
-        tolerances = (NOISY, VARIABLE) if self._sides[0].minority else (EXACT, NOISY)
+        tolerances = (EXACT, NOISY)
+        if self._sides[0].minority:
+            tolerances = (LISTED, NOISY) if self._sides[0].complete else (NOISY, VARIABLE)
         futures = [Futures(side) for side in self._sides]
         mergers = [
             (side, Merger(self._sides[side], futures[side], tolerance))

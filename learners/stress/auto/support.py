@@ -24,7 +24,7 @@ def verdict(margin: float) -> str:
 
 
 def shapes_to_elicit(best: Candidate, rivals: Sequence[Candidate], symbols: Ints) -> list[Word]:
-    """For each rival within a strong margin, closest first, a shortest shape that tells it apart."""
+    """For each close rival, the closest first, a shortest shape that tells it apart."""
     close = [rival for rival in rivals[:_RIVALS] if rival.bits < best.bits + STRONG]
     grammar = to_fst(best.tables[0], symbols)
     words = (witness(grammar, to_fst(rival.tables[0], symbols)) for rival in close)

@@ -5,7 +5,7 @@ end of the word: it leads to 1 from a final state and to 0 from any other.
 
 - `to_fst`, `from_fst`: between a table and an acceptor.
 - `run`, `accepted`: the state at each node of a prefix tree; the words that are accepted.
-- `by_weight`, `flows`: the same for shapes, which may have any number of stressings.
+- `by_weight`, `flows`, `stressings`: the same for shapes, which may have several stressings.
 - `after_main`: the states that follow the main stress.
 """
 
@@ -85,6 +85,13 @@ def flows(moves: Floats, shapes: Tree) -> Floats:
         sums[:, level] = onward.reshape(count, -1, size)[:, arcs]
         first = level.start
     return sums
+
+
+def stressings(tables: Ints, evidence: Evidence) -> Floats:
+    """`[table, word]`: how many stressings the word's shape has."""
+    reached = flows(by_weight(tables, evidence.weights), evidence.shape_tree)
+    ending: Floats = reached @ tables[:, :, END, None].astype(float)
+    return ending[:, evidence.shape_tree.ends, 0]
 
 
 def after_main(table: Ints, evidence: Evidence) -> tuple[Bools, Bools]:
