@@ -19,7 +19,7 @@ from phonolearn.fst.building import has, mapping
 from phonolearn.fst.errors import LimitError
 from phonolearn.fst.language import canonical
 from phonolearn.grammars.ot.constraints import Constraint, Precedence
-from phonolearn.grammars.ot.gen import Gen
+from phonolearn.grammars.ot.gen import MAX_ARCS, Gen
 from phonolearn.grammars.ot.machines import Graph, reverse
 from phonolearn.grammars.ot.rivalry import END, STAY, Budget, Move, counterexample, pay_alike, sift
 
@@ -115,5 +115,7 @@ def _reduced(graph: Graph, alignment: Precedence, gen: Gen) -> tuple[Graph, list
 
 def _expanded(fst: pynini.Fst, moves: list[Move]) -> pynini.Fst:
     """From moves back to steps."""
+    if sum(len(moves[arc[0]].steps) for arcs in Graph.of(fst).arcs for arc in arcs) > MAX_ARCS:
+        raise LimitError(f"there are over {MAX_ARCS:,} arcs")
     pairs = ((label, step) for label, move in enumerate(moves) for step in move.steps)
     return canonical(pynini.compose(fst, mapping(pairs).closure()).project("output"))

@@ -79,8 +79,19 @@ class Conditions(NamedTuple):
         return strata, unmet
 
     def consistent(self) -> bool:
-        """Whether some ranking meets every condition."""
-        return not self.demote()[1]
+        """Whether some ranking meets every condition. Without strata to keep, this is quicker."""
+        rows, waiting = -1, list(zip(self.wins, self.losses, strict=True))
+        while waiting:
+            demoted = []
+            for column in waiting:
+                if column[1] & rows:
+                    demoted.append(column)
+                else:
+                    rows &= ~column[0]
+            if len(demoted) == len(waiting):
+                return False
+            waiting = demoted
+        return True
 
     def conflict(self) -> list[int]:
         """Conditions that no ranking meets together, though it could without any one of them."""

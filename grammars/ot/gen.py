@@ -22,6 +22,7 @@ from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.language import canonical
 
 MAX_INPUT_LENGTH = 2_000
+MAX_ARCS = 5_000_000
 EMPTY = "∅"
 """How the word with no symbols is written."""
 
@@ -91,6 +92,11 @@ class Gen:
 
     def lift(self, acceptor: pynini.Fst, side: Side) -> pynini.Fst:
         """An acceptor over one side's labels, as an acceptor of the steps that spell them."""
+        if acceptor.num_states() * len(self.steps) > MAX_ARCS:
+            raise LimitError(
+                f"a machine of {acceptor.num_states():,} states over GEN's {len(self.steps):,} "
+                f"steps may need over {MAX_ARCS:,} arcs; simplify it, or let GEN change less"
+            )
         spelling = mapping(self._sides[side][1:]).closure().optimize()
         return pynini.compose(spelling, acceptor).project("input").rmepsilon().arcsort()
 

@@ -101,7 +101,7 @@ class OTGrammar:
         """One that is best on the constraints from `rank` down, or none if there are none."""
         for constraint in self.constraints[rank:] if candidates.num_states() else ():
             candidates = _best(candidates, constraint)
-        return shortest(candidates, 1)
+        return shortest(candidates, MAX_TIES)[:1]
 
     def _row(self, candidate: Labels) -> Candidate:
         gen, path = self.system.gen, chain(candidate)

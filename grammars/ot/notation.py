@@ -90,6 +90,8 @@ class _File:
                     self._add(number, line)
 
     def _add(self, number: int, line: str) -> None:
+        if "\0" in line:
+            raise InputError("this is not text; save it as UTF-8")
         setting = _SETTING.fullmatch(line)
         key = setting[1].lower() if setting else ""
         if setting and (key in _KEYS or key.startswith("feature ")):

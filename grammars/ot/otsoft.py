@@ -10,6 +10,7 @@ tableau, and a blank count is 0.
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from phonolearn.fst.errors import InputError, located
@@ -77,6 +78,7 @@ def _is_count(cell: str) -> bool:
     return not cell.strip("*!.,0123456789")
 
 
+@lru_cache(maxsize=1024)
 def parse_count(cell: str, what: str) -> float:
     """A number, or asterisks as on paper."""
     if not cell.strip("*! "):

@@ -20,6 +20,16 @@ from phonolearn.grammars.ot.ranking import Ranking, parse_ranking
 TIE = " ~ "
 
 
+def brief(tied: str) -> str:
+    """Tied forms, cut short for reading.
+
+    >>> brief("a ~ b"), brief("a ~ b ~ c ~ d ~ e")
+    ('a ~ b', 'a ~ b ~ (3 more)')
+    """
+    forms = tied.split(TIE)
+    return tied if len(forms) < 4 else TIE.join([*forms[:2], f"({len(forms) - 2} more)"])
+
+
 class Candidate(NamedTuple):
     """`form` shows hidden structure, such as feet; `output` is what is heard."""
 
@@ -151,7 +161,7 @@ class Tableau:
             fatal = self._fatal(counts)
             marks = [_marks(n) + "!" * (column == fatal) for column, n in enumerate(counts)]
             hand = "☞ " if counts == self._best else "  " * self.is_ranked
-            rows.append((hand + form, *marks, *extra))
+            rows.append((hand + brief(form), *marks, *extra))
         return ResultTable((f"/{self.input}/", *self.constraints, *self._extra_columns()), rows)
 
     def __len__(self) -> int:

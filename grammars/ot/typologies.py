@@ -19,7 +19,7 @@ from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.grammars.ot.conditions import Conditions, Vector, members, winning_conditions
 from phonolearn.grammars.ot.ranking import Ranking
-from phonolearn.grammars.ot.tableaux import TIE, Profile, Tableau
+from phonolearn.grammars.ot.tableaux import TIE, Profile, Tableau, brief
 
 MAX_LANGUAGES = 20_000
 
@@ -130,11 +130,15 @@ class Typology:
         rows = [{"outputs": each.outputs, "ranking": str(each.rankings[0])} for each in self]
         return {"count": len(self), "inputs": self.inputs, "languages": rows}
 
+    def _drawn(self) -> ResultTable:
+        table = self.table()
+        return ResultTable(table.columns, [[brief(str(c)) for c in row] for row in table.rows])
+
     def __repr__(self) -> str:
-        return repr(self.table())
+        return repr(self._drawn())
 
     def _repr_html_(self) -> str:
-        return self.table()._repr_html_()
+        return self._drawn()._repr_html_()
 
 
 def typology(tableaux: Sequence[Tableau], last: Sequence[str] = ()) -> Typology:

@@ -261,7 +261,7 @@ def typology(
         print_json(languages.summary())
     else:
         inform(f"{len(languages):,} languages over {len(tableaux):,} inputs.")
-        print_table(languages.table())
+        click.echo(f"{languages}\n" if sys.stdout.isatty() else languages.table().tsv(), nl=False)
 
 
 def _data_tableaux(source: str, segments: str | None, encoding: str) -> list[theory.Tableau]:
@@ -354,6 +354,6 @@ def fit(
         print_json(result.summary())
     else:
         inform(f"Log likelihood: {result.log_likelihood:.4f}.")
-        if result.log_likelihood > -1e-3:
-            inform("Nothing varies, so any larger weights fit as well; --sigma settles them.")
+        if sigma == SIGMA and set(result.predictions.column("observed")) <= {0, 1, None}:
+            inform("Nothing varies, so weights may grow without bound; --sigma reins them in.")
         print_table(result.predictions if predictions else result.table())

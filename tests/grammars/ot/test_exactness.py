@@ -185,6 +185,12 @@ def test_limits(monkeypatch):
     endless = ot.parse_system("segments: a t\ninsert: all\nA = Align [a] left")
     with pytest.raises(InputError, match="insertions: 2"):
         endless.contenders("ta")
+    with monkeypatch.context() as patch, pytest.raises(LimitError, match="over 10,000 arcs"):
+        patch.setattr(ot.gen, "MAX_ARCS", 10_000)
+        ot.system("devoicing").with_constraint("Far", "*a []{4} t")
+    with monkeypatch.context() as patch, pytest.raises(ot.NotCertifiedError, match="too large"):
+        patch.setattr(compilation, "MAX_ARCS", 2)
+        gordon.ranked("Lapse").compile()
     monkeypatch.setattr(compilation, "MAX_WORK", 10)
     with pytest.raises(ot.NotCertifiedError, match="too large"):
         gordon.ranked("Lapse").compile()

@@ -8,11 +8,11 @@ import numpy as np
 import pytest
 from plain_ot import SYSTEMS
 
-from phonolearn.fst import InputError
+from phonolearn.fst import InputError, apply, compose
 from phonolearn.grammars import ot, stress
 from phonolearn.grammars.ot import compilation
+from phonolearn.learners import learn_stress, learn_sublexicons
 from phonolearn.learners.ot import fit, fit_tableaux, rank, rank_pattern, rank_tableaux
-from phonolearn.learners.stress.learn import learn_stress
 from support import data
 
 HEADER = ["", "", "", "A", "B", "C"]
@@ -147,3 +147,15 @@ def test_an_endless_gen_is_fitted_over_its_contenders(caplog):
 def test_bad_data(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_sublexical_model_feeds_a_compiled_phonology():
+    pairs = [(stem, stem + "z") for stem in ("bad", "kaɡ", "pan", "mib", "nak", "tip")]
+    pairs += [(stem, stem + "iz") for stem in ("bas", "niz", "kaʃ", "mit͡ʃ")]
+    model = learn_sublexicons(pairs)
+    phonology = ot.system("devoicing", model.chart).ranked().fst
+    table = apply(compose(model.to_fst(), phonology), "zit͡ʃ")
+    expected = {each.form[:-1] + "s": each.probability for each in model.derive("zit͡ʃ")}
+    found = dict(zip(table.column("output"), table.column("probability"), strict=True))
+    assert "zit͡ʃis" in found
+    assert found == pytest.approx(expected, abs=1e-4)
