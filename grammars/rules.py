@@ -105,7 +105,7 @@ class Text:
         self.starts = words.starts + np.arange(len(words)) + 1
         self.labels = np.zeros(len(words.labels) + len(words) + 1, dtype=np.int64)
         self.labels[spans(self.starts, words.lengths)] = words.labels
-        self._places = {(): np.arange(1, len(self.labels))}
+        self._places: dict[Labels, Ints] = {(): np.arange(1, len(self.labels))}
 
     def find(self, source: Labels) -> Ints:
         """Each place where these segments start."""

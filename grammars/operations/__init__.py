@@ -9,17 +9,22 @@ from phonolearn.grammars.operations.changes import (
     Replace,
 )
 from phonolearn.grammars.operations.operation import Operation, together
-from phonolearn.grammars.operations.sites import Site, Words
+from phonolearn.grammars.operations.sites import Site, Stretch, Words
+from phonolearn.grammars.operations.stretches import Copy, Overwrite, Template
 
 __all__ = [
     "Change",
+    "Copy",
     "Delete",
     "Insert",
     "Metathesize",
     "Mutate",
     "Operation",
+    "Overwrite",
     "Replace",
     "Site",
+    "Stretch",
+    "Template",
     "Words",
     "together",
 ]

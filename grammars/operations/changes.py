@@ -9,13 +9,14 @@ it would leave the word as it is.
 """
 
 from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 import pynini
 
 from phonolearn.fst.building import epsilon
 from phonolearn.fst.strings import Bools, Floats, Ints
-from phonolearn.grammars.operations.sites import Site
+from phonolearn.grammars.operations.sites import Site, Words
 from phonolearn.grammars.segments import Chart, Features
 
 Symbols = tuple[str, ...]
@@ -23,11 +24,39 @@ Step = int | Ints
 """A label to insert, or what the next label becomes: 0 is nothing, and -1 blocks the change."""
 
 
+class Edits(NamedTuple):
+    """In each word where it is `allowed`, `widths` segments after the gap become a row of `output`.
+
+    Zeros in `output` are padding.
+    """
+
+    gaps: Ints
+    widths: Ints
+    output: Ints
+    allowed: Bools
+
+
+def stress_values(chart: Chart, sign: str) -> Features:
+    """The values of a nucleus with main stress (+), or with none (-)."""
+    return tuple((name, sign) for name in chart.features if name in ("stress", "primary_stress"))
+
+
 @dataclass(frozen=True)
 class Change:
-    """A subclass gives its `steps`, from which come both its array form and its transducer."""
+    """A subclass gives its `steps`, from which come both its array form and its transducer.
+
+    One that is not `fixed` has a width or a growth that depends on the word, and gives its own
+    `edits`, `cost` and `transducer`. Its `width` only says whether it is an insertion.
+    """
 
     site: Site
+
+    fixed: ClassVar[bool] = True
+
+    @property
+    def bounds(self) -> tuple[Site, ...]:
+        """The other sites that it refers to."""
+        return ()
 
     @property
     def width(self) -> int:
@@ -48,7 +77,7 @@ class Change:
         """What it does, from left to right."""
         raise NotImplementedError
 
-    def _edits(self, windows: Ints, chart: Chart) -> tuple[Ints, Ints]:
+    def _pairs(self, windows: Ints, chart: Chart) -> tuple[Ints, Ints]:
         steps = self.steps(chart)
         before, after = np.zeros((2, len(steps), len(windows)), dtype=np.int32)
         columns = iter(windows.T)
@@ -62,12 +91,19 @@ class Change:
 
     def rewrite(self, windows: Ints, chart: Chart) -> tuple[Ints, Bools]:
         """What each row of `width` labels becomes (`width + growth` labels), and if it may."""
-        after = self._edits(windows, chart)[1]
+        after = self._pairs(windows, chart)[1]
         return after.T[:, : self.width + self.growth], after.min(axis=0) >= 0
 
-    def cost(self, windows: Ints, chart: Chart, costs: Floats) -> Floats:
-        """For each row, the sum of `costs[before, after]` over its edits."""
-        total: Floats = costs[self._edits(windows, chart)].sum(axis=0)
+    def edits(self, words: Words, rows: Ints, chart: Chart) -> Edits:
+        """What it does to each of these words."""
+        gaps = words.gaps(self.site, rows)
+        output, allowed = self.rewrite(words.window(rows, gaps, self.width), chart)
+        return Edits(gaps, np.full(len(rows), self.width), output, allowed)
+
+    def cost(self, words: Words, rows: Ints, chart: Chart, costs: Floats) -> Floats:
+        """For each word, the sum of `costs[before, after]` over the segments that it edits."""
+        windows = words.window(rows, words.gaps(self.site, rows), self.width)
+        total: Floats = costs[self._pairs(windows, chart)].sum(axis=0)
         return total
 
     def transducer(self, chart: Chart, costs: Floats) -> pynini.Fst:
@@ -187,8 +223,8 @@ class Metathesize(Change):
         allowed = _allowed(chart, self.source, 0)[first] & _allowed(chart, self.source, 1)[second]
         return windows[:, ::-1], allowed & (first != second)
 
-    def cost(self, windows: Ints, chart: Chart, costs: Floats) -> Floats:
-        return np.zeros(len(windows))
+    def cost(self, words: Words, rows: Ints, chart: Chart, costs: Floats) -> Floats:
+        return np.zeros(len(rows))
 
     def transducer(self, chart: Chart, costs: Floats) -> pynini.Fst:
         firsts, seconds = (np.flatnonzero(_allowed(chart, self.source, i)).tolist() for i in (0, 1))

@@ -41,7 +41,7 @@ class Candidates:
     @classmethod
     def derive(cls, operations: Sequence[Operation], bases: Strings) -> "Candidates":
         """Composes the prefix tree of the bases with each operation's transducer."""
-        if len(bases) * len(operations) > MAX_COMPOSED:
+        if len(bases) * len(operations) > MAX_COMPOSED or any(op.copies for op in operations):
             return cls(operations, bases)
         tree = prefix_tree(bases, operations[0].chart.alphabet).to_fst()
         words = list(bases)

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from phonolearn.fst.strings import Bools, Ints
+from phonolearn.fst.strings import Bools, Floats, Ints
 from phonolearn.grammars.operations import Change, Operation, Site, Words
 from phonolearn.learners.sublexical.lexicon import Lexicon
 
@@ -17,22 +17,31 @@ class Coverage:
         self._chart, self._forms = lexicon.chart, lexicon.derivatives
         self._bases = Words(lexicon.bases, lexicon.chart)
         self._derivatives = Words(lexicon.derivatives, lexicon.chart)
-        growths = lexicon.derivatives.lengths - lexicon.bases.lengths
-        self._growing = cache(lambda growth: np.flatnonzero(growths == growth))
-        self._heads = lexicon.bases.shared_prefix(lexicon.derivatives)
-        tails = lexicon.bases.reversed().shared_prefix(lexicon.derivatives.reversed())
+        self._growths = lexicon.derivatives.lengths - lexicon.bases.lengths
+        self._growing = cache(lambda growth: np.flatnonzero(self._growths == growth))
+        self._grown = cache(self._grows)
+        self._heads, tails = lexicon.shared_ends
         self._tail_starts = lexicon.bases.lengths - tails
+        self._found, self._seen = cache(self._in_bases), cache(self._in_derivatives)
         self._shown = cache(self._shows)
         self._bounds = cache(self._reaches)
 
     def _shows(self, change: Change, growth: int, shift: int) -> Bools:
         """Whether the change's output stands in the derivative, `shift` right of its site."""
-        rows = self._growing(growth)
-        gaps = self._bases.gaps(change.site, rows)
-        output, allowed = change.rewrite(self._bases.window(rows, gaps, change.width), self._chart)
-        seen = self._derivatives.window(rows, gaps + shift, output.shape[1])
-        shown: Bools = allowed & (gaps >= 0) & (seen == output).all(axis=1)
+        found, windows = self._found(change.site, growth, change.width)
+        output, allowed = change.rewrite(windows, self._chart)
+        seen = self._seen(change.site, growth, shift, output.shape[1])
+        shown: Bools = found & allowed & (seen == output).all(axis=1)
         return shown
+
+    def _in_bases(self, site: Site, growth: int, width: int) -> tuple[Bools, Ints]:
+        rows = self._growing(growth)
+        gaps = self._bases.gaps(site, rows)
+        return gaps >= 0, self._bases.window(rows, gaps, width)
+
+    def _in_derivatives(self, site: Site, growth: int, shift: int, width: int) -> Ints:
+        rows = self._growing(growth)
+        return self._derivatives.window(rows, self._bases.gaps(site, rows) + shift, width)
 
     def _reaches(self, site: Site, width: int, growth: int) -> tuple[Bools, Bools]:
         """Whether a change here starts before the first difference, and ends after the last."""
@@ -40,8 +49,18 @@ class Coverage:
         gaps = self._bases.gaps(site, rows)
         return gaps <= self._heads[rows], gaps + width >= self._tail_starts[rows]
 
+    def _grows(self, change: Change) -> Floats:
+        """How much longer it makes each base; NaN where it does not apply."""
+        _, widths, output, allowed = change.edits(
+            self._bases, np.arange(len(self._forms)), self._chart
+        )
+        return np.where(allowed, np.count_nonzero(output, axis=1) - widths, np.nan)
+
     def possible(self, changes: Sequence[Change]) -> Ints:
         """The pairs that the changes cover, and perhaps a few more."""
+        if not all(change.fixed for change in changes):
+            growths = sum(c.growth if c.fixed else self._grown(c) for c in changes)
+            return np.flatnonzero(self._growths == growths)
         growth = sum(change.growth for change in changes)
         rows: Ints = self._growing(growth)
         if not changes:

@@ -54,6 +54,12 @@ class Lexicon:
         """Each base once."""
         return self.bases.take(np.unique(self.base_numbers, return_index=True)[1])
 
+    @cached_property
+    def shared_ends(self) -> tuple[Ints, Ints]:
+        """How many segments each pair's words have in common at the start, and at the end."""
+        bases, forms = self.bases, self.derivatives
+        return bases.shared_prefix(forms), bases.reversed().shared_prefix(forms.reversed())
+
     def merged(self) -> "Lexicon":
         """Each pair once, where it first stands, with the weights of its repeats added up."""
         keys = self.base_numbers.astype(np.int64) * len(self) + identify(self.derivatives)

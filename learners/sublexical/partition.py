@@ -19,7 +19,7 @@ from phonolearn.grammars.sublexical import Candidates, SublexicalModel, Sublexic
 from phonolearn.grammars.sublexical.sublexicon import Consumed
 from phonolearn.grammars.tables import Source, read_table
 from phonolearn.learners.sublexical.coverage import Coverage
-from phonolearn.learners.sublexical.hypotheses import cost, hypothesize
+from phonolearn.learners.sublexical.hypotheses import complexity, cost, hypothesize, least_pairs
 from phonolearn.learners.sublexical.lexicon import Lexicon
 from phonolearn.learners.sublexical.reduction import (
     Hypothesis,
@@ -123,18 +123,18 @@ def _partition(
 def _with_coverage(
     proposals: Sequence[Sequence[Change]], lexicon: Lexicon, settings: Settings
 ) -> list[Hypothesis]:
-    coverage, least = Coverage(lexicon), max(settings.min_size, settings.min_hypothesis, 1)
+    coverage = Coverage(lexicon)
     credit = _CREDIT if settings.simple_changes else 1.0
     hypotheses = []
     settled: set[bytes] = set()
     for changes in sorted(proposals, key=cost):
-        possible = coverage.possible(changes)
+        possible, least = coverage.possible(changes), least_pairs(changes, settings)
         # One that can at best tie with a more natural one for a few pairs is not worth trying.
         if len(possible) >= least and (len(possible) > 2 or possible.tobytes() not in settled):
             operation = Operation(changes, lexicon.chart)
             if len(pairs := coverage.covered(operation, possible)) >= least:
                 hypotheses.append(
-                    Hypothesis(operation, pairs, cost(changes), credit ** len(changes))
+                    Hypothesis(operation, pairs, cost(changes), credit ** complexity(changes))
                 )
                 settled.add(pairs.tobytes())
     return hypotheses
