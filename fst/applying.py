@@ -194,11 +194,13 @@ def apply(
     rows: list[tuple[Cell, ...]] = []
     unread: dict[str, None] = {}
     cut = []
+    mostly_spaced = 2 * sum(len(runner.pieces(word)) > 1 for word in listed) > len(listed)
     for word in listed:
         text = word if isinstance(word, str) else " ".join(word)
         labels, lacking = runner.encode(word)
         unread |= dict.fromkeys(lacking)
         spaced = not isinstance(word, str) or len(runner.pieces(word)) > 1
+        spaced |= mostly_spaced and len(labels) == 1
         outputs = [] if lacking else runner.outputs(labels, spaced, limit + 1)
         cut += [text] * (len(outputs) > limit)
         rows += [(text, *output) for output in outputs[:limit]] or [(text, None, None, None)]

@@ -17,9 +17,10 @@ from phonolearn.fst.binary import arc_array, arc_sources, from_arrays
 from phonolearn.fst.building import has
 from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.language import MAX_STATES, canonical, minimal
-from phonolearn.fst.tokens import token_type, unspelled
+from phonolearn.fst.tokens import token_type, unspelled, with_arc_type
 
 MAX_STEPS = 1_000_000
+_GRID = 2**-16  # Weights on this grid add exactly, so rounding cannot make a loop drift.
 _REMEDY = "keep it nondeterministic, or use --minimize"
 
 
@@ -35,11 +36,13 @@ def _without_epsilons(fst: pynini.Fst) -> pynini.Fst:
     fst = fst.copy().connect()
     arcs = arc_array(fst)
     empty = (arcs["ilabel"] == 0) & (arcs["olabel"] == 0)
-    if np.any(arcs["weight"][empty] < 0):
+    if fst.arc_type() != "standard" or np.any(arcs["weight"][empty] < 0):
         finals = [0.0] * fst.num_states()
         loops = from_arrays(finals, arc_sources(fst)[empty], target=arcs["target"][empty])
         if has(loops, pynini.CYCLIC):
-            raise InputError("the machine has epsilon loops and negative weights; remove either")
+            raise InputError(
+                "the machine has epsilon loops with negative or log weights; remove them"
+            )
     return fst.rmepsilon()
 
 
@@ -49,10 +52,10 @@ def minimize(fst: pynini.Fst) -> pynini.Fst:
     Paths with the same labels and weights become one.
     """
     mapper = pynini.EncodeMapper(fst.arc_type(), encode_labels=True, encode_weights=True)
-    small = minimal(_without_epsilons(fst).encode(mapper))
-    if fst.arc_type() != "standard":
-        small = pynini.arcmap(small, map_type=f"to_{fst.arc_type()}")
-    return small.decode(mapper)
+    encoded = _without_epsilons(fst).encode(mapper)
+    if fst.arc_type() != "standard" and not has(encoded, pynini.I_DETERMINISTIC):
+        raise InputError("minimizing would merge paths whose log weights add up; determinize first")
+    return with_arc_type(minimal(encoded), fst.arc_type()).decode(mapper)
 
 
 def _shown(fst: pynini.Fst, labels: list[int]) -> str:
@@ -81,8 +84,7 @@ def _check_twins(fst: pynini.Fst) -> None:
                     one, two = race.leads[0] + mine, race.leads[1] + yours
                     if one and one[:1] == two[:1]:
                         one, two = one[1:], two[1:]
-                    gap = round(race.gap + weight - rival, 3)
-                    yield label, _Race((target, other), (one, two), gap)
+                    yield label, _Race((target, other), (one, two), race.gap + weight - rival)
 
     start = _Race((fst.start(), fst.start()), ((), ()), 0.0)
     seen, on_path, stack = {start}, {start.states}, [(0, start, onward(start))]
@@ -119,15 +121,17 @@ def determinize(fst: pynini.Fst) -> pynini.Fst:
     result = minimize(fst) if fst.arc_type() == "standard" else _without_epsilons(fst)
     result = _without_epsilons(result)
     if result.num_states() and not has(result, pynini.I_DETERMINISTIC):
+        if fst.arc_type() != "standard" and has(result, pynini.CYCLIC):
+            raise InputError("a log machine with loops may never determinize; make it tropical")
+        result = pynini.arcmap(result, map_type="quantize", delta=_GRID)
         _check_twins(result)
         _check_size(result)
-        result = pynini.determinize(result, delta=1e-6)
+        result = pynini.determinize(result, delta=_GRID)
     return minimize(result)
 
 
 def _check_size(fst: pynini.Fst) -> None:
     """Raises `LimitError` if the subsets of states that the inputs reach are too many."""
-    inputs = pynini.arcmap(pynini.project(fst, "input"), map_type="rmweight")
-    inputs = pynini.arcmap(inputs, map_type="to_std") if fst.arc_type() != "standard" else inputs
+    inputs = pynini.arcmap(with_arc_type(fst, "standard"), map_type="rmweight").project("input")
     if pynini.determinize(inputs, nstate=MAX_STATES).num_states() >= MAX_STATES:
         raise LimitError(f"the deterministic machine needs over {MAX_STATES:,} states; {_REMEDY}")

@@ -45,7 +45,8 @@ class OpenAlphabetError(LimitError):
 
 
 def _side_alone(fst: pynini.Fst, side: Side) -> pynini.Fst:
-    return pynini.arcmap(pynini.project(fst, side), map_type="rmweight").rmepsilon()
+    alone = with_arc_type(pynini.project(fst, side), "standard")
+    return pynini.arcmap(alone, map_type="rmweight").rmepsilon()
 
 
 def _is_bytes(fst: pynini.Fst, side: Side, labels: set[int]) -> bool:

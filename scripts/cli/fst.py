@@ -9,8 +9,9 @@ import pynini
 
 from phonolearn import fst as machines
 from phonolearn.fst.errors import InputError, located
-from phonolearn.fst.files import display_name, read_text
+from phonolearn.fst.files import display_name
 from phonolearn.fst.formats import PICTURES, split_name
+from phonolearn.grammars.tables import read_table
 from phonolearn.scripts.cli.common import (
     Group,
     encoding_option,
@@ -19,6 +20,7 @@ from phonolearn.scripts.cli.common import (
     words_or_file,
 )
 
+_HEADINGS = ("input", "word", "words", "wugs", "lemma")
 _FORMATS = "Where to write: .att, .fst, .far, .fsa, .dot, .svg, .pdf or .png."
 
 
@@ -40,12 +42,12 @@ def _guard(inputs: Sequence[str], output: str) -> None:
         raise InputError("this is also an input; write to another name", output)
 
 
-def _lines(words: Sequence[str], encoding: str) -> Sequence[str]:
+def _words(words: Sequence[str], encoding: str) -> Sequence[str]:
     """The words themselves, or the first column of a file of them."""
     if words_or_file(words) is words:
         return words
-    lines = read_text(words[0], encoding).split("\n")
-    return [line.split("\t")[0].strip() for line in lines if line.strip()]
+    table = read_table(words[0], encoding, tabs_only=True, comments=False)  # `#pat#` is a word.
+    return [row.cells[0] for row in table.select({"base": _HEADINGS}).rows]
 
 
 @fst.command()
@@ -127,7 +129,7 @@ def apply(machine: str, words: tuple[str, ...], inverse: bool, limit: int, encod
     if machine == "-" and words == ("-",):
         raise InputError("the machine and the words cannot both come from standard input")
     grammar = machines.read_grammar(machine, encoding)
-    table = machines.apply(grammar, _lines(words, encoding), inverse, limit)
+    table = machines.apply(grammar, _words(words, encoding), inverse, limit)
     print_table(table)
     return int(None in table.column("output"))
 

@@ -37,6 +37,8 @@ def test_probability_sums_paths_and_weight_follows_the_semiring():
 def test_words_as_people_type_them(caplog):
     fst = listing("L H H'", ("L H", "L H'"))
     assert apply(fst, ["LH", "L  H", ["L", "H"]]).column("output") == ["LH'", "L H'", "L H'"]
+    doubling = listing("L", ("L", "L L"), ("L L", "L"))
+    assert apply(doubling, ["L", "L L", "L L"]).column("output") == ["L L", "L", "L"]
     assert apply(fst, ["HL", "Lx"]).column("output") == [None, None]
     assert "never reads x" in caplog.text
     assert apply(pynini.cross("a b", "c"), "a b").column("output") == ["c"]
@@ -89,11 +91,31 @@ def test_a_rewrite_rule_determinizes():
     [
         "0 1 a x\n1 1 a x\n1 3 b b\n0 2 a y\n2 2 a y\n2 3 c c\n3",
         "0 1 a a\n1 1 a a 1\n1 3 b b\n0 2 a a\n2 2 a a 2\n2 3 c c\n3",
+        "0 1 a a\n1 1 a a 1\n1 3 b b\n0 2 a a\n2 2 a a 1.0001\n2 3 c c\n3",
     ],
 )
 def test_machines_on_which_openfst_never_ends(text):
     with pytest.raises(InputError, match="drift apart on a loop in 'a a"):
         determinize(parse_att(text))
+
+
+def test_log_weights_stay_sums():
+    twice = parse_att("0 1 a a 1\n0 2 a a 1\n1 3 b b\n2 3 b b\n3")
+    log = pynini.arcmap(twice, map_type="to_log")
+    assert apply(determinize(log), "ab").column("weight") == pytest.approx([1 - math.log(2)], 1e-3)
+    with pytest.raises(InputError, match="determinize first"):
+        minimize(log)
+    with pytest.raises(InputError, match="log machine with loops"):
+        determinize(log.closure())
+
+
+def test_a_machine_that_guesses_is_run_backwards():
+    lines = [f"0 0 {s} {s}\n0 1 {s} x 0.5" for s in "ab"]
+    lines += [f"{n} {n + 1} {s} {s}" for n in range(1, 6) for s in "ab"]
+    words = ["ab" * n + "babba" for n in range(1, 9)]
+    found = apply(parse_att("\n".join([*lines, "6"])), words[::-1])
+    assert found.column("output") == [f"{word[:-6]}xbabba" for word in words[::-1]]
+    assert set(found.column("weight")) == {0.5}
 
 
 def test_determinizing_limits(monkeypatch):

@@ -19,7 +19,7 @@ from phonolearn.fst import (
     to_networkx,
     write_machine,
 )
-from phonolearn.fst.att import parse_att
+from phonolearn.fst.att import format_att, parse_att
 from phonolearn.fst.binary import parse_binary
 from phonolearn.fst.fsa import parse_fsa
 from support import data
@@ -221,13 +221,13 @@ def test_any_file_gives_a_machine_or_our_error(tmp_path, capfd):
     files = [(name, (tmp_path / name).read_bytes()) for name in ("m.att", "m.fsa")]
     files += [("m.fst", content) for content in binaries(tmp_path)]
     generator, read = random.Random(0), 0
-    for _ in range(1500):
+    for number in range(1500):
         name, content = generator.choice(files)
         with contextlib.suppress(InputError):
-            fst = read_machine(saved(name, damaged(generator, content)))
+            fst = read_machine(saved(f"{number}{name}", damaged(generator, content)))
             assert fst.start() < 0 or fst.verify()
             apply(fst, "wʌɡ")
-            write_machine(fst, "out.att")
+            format_att(fst)
             read += 1
     assert 50 < read < 1000
     assert capfd.readouterr().err == ""

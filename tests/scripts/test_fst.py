@@ -18,7 +18,7 @@ def machines(tmp_path, monkeypatch):
 
 def test_compose_and_apply():
     assert command("fst", "compose", "plural.att", "rules.far:DEVOICE", "-o", "g.fst").status == 0
-    Path("words.txt").write_bytes("wʌk\tgloss\r\n\r\ntʃ ʌ\r\n".encode("utf-16"))
+    Path("words.txt").write_bytes("Word\r\nwʌk\tgloss\r\n\r\ntʃ ʌ\r\n".encode("utf-16"))
     outcome = command("fst", "apply", "g.fst", "words.txt")
     assert outcome == (0, "input\toutput\nwʌk\twʌks\ntʃ ʌ\ttʃ ʌ z\n", "")
     outcome = command("fst", "apply", "g.fst", "--inverse", "wʌks", "wʌkz")

@@ -7,7 +7,16 @@ import pynini
 import pytest
 from machines import outputs, rewrite_rule, tool
 
-from phonolearn.fst import InputError, LimitError, apply, compose, read_machines, write_machine
+from phonolearn.fst import (
+    InputError,
+    LimitError,
+    apply,
+    compose,
+    read_machine,
+    read_machines,
+    write_machine,
+)
+from phonolearn.fst.building import chain
 from phonolearn.grammars.constraints import parse_constraint
 from phonolearn.grammars.operations import Operation, together
 from phonolearn.grammars.segments import Chart
@@ -110,6 +119,7 @@ def test_induced_models(pairs, features, wugs):
     model = learn_sublexicons(
         folder / pairs, features=features and folder / features, fit="judgements"
     )
+    assert sum(len(sublexicon.gatekeeper) for sublexicon in model.sublexicons) > 5
     assert_same_probabilities(model, model.to_fst(folder / wugs), folder / wugs)
 
 
@@ -155,6 +165,23 @@ def test_other_tools_run_the_model(tmp_path):
     assert set(wanted) <= set(text.split())
     word = pynini.accep("h ɪ tʃ", token_type=fst.input_symbols())
     assert pynini.shortestpath(word @ fst).string(fst.output_symbols()) == "h ɪ tʃ ə z"
+
+
+def test_openfst_runs_the_cascade_in_the_order_of_its_keys(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_machine(cascade := constructed(1).to_cascade(), "m.far")
+    tool("farextract", "m.far")
+    write_machine(cascade.alphabet.attach(chain(cascade.alphabet.encode("dat"))), "0.fst")
+    for number, stage in enumerate(sorted(tmp_path.glob("stage-*"))):
+        tool("fstcompose", f"{number}.fst", stage, last := f"{number + 1}.fst")
+    assert_same_probabilities(constructed(1), read_machine(last), ["dat"])
+
+
+def test_a_spelling_model_reads_spaces():
+    model = learn_sublexicons(
+        [("ice cream", "ice creams"), ("cat", "cats"), ("ox", "oxen")], features=Chart.spelling()
+    )
+    assert_same_probabilities(model, model.to_fst(), ["ice cat"])
 
 
 def test_refusals(monkeypatch):
