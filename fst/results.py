@@ -3,11 +3,16 @@
 import csv
 import html
 import io
+import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from phonolearn.fst.markup import block, paragraph, scrolling
+
 Cell = str | int | float | None
+MAX_SHOWN_CELLS = 10_000
+"""HTML shows as many whole rows as this allows, and counts the rest."""
 
 
 def cell_text(cell: Cell) -> str:
@@ -15,6 +20,23 @@ def cell_text(cell: Cell) -> str:
     if cell is None:
         return ""
     return f"{cell:.6g}" if isinstance(cell, float) else str(cell)
+
+
+def rounded(cells: Sequence[Cell]) -> list[str]:
+    """A column for a page: every fraction in it has the same number of decimals.
+
+    >>> rounded([0.5, 1.0, -1e-9, None]), rounded([2.0, 1e6]), rounded([1e-5, 0.5e-5])
+    (['0.500', '1.000', '0.000', ''], ['2', '1000000'], ['1e-05', '5e-06'])
+    """
+    sizes = [abs(cell) for cell in cells if isinstance(cell, float) and math.isfinite(cell)]
+    largest = max(sizes, default=0)
+    if 0 < largest < 0.01 or largest >= 1e12:
+        style = ".3g"
+    elif all(size.is_integer() for size in sizes):
+        style = "z.0f"
+    else:
+        style = "z.3f" if largest <= 1 else "z.2f"
+    return [format(c, style) if isinstance(c, float) else cell_text(c) for c in cells]
 
 
 def _inert(cell: Cell) -> str:
@@ -71,10 +93,28 @@ class ResultTable:
             for line in lines
         )
 
+    def typeset(self) -> tuple[list[tuple[str, ...]], list[bool]]:
+        """The rows as a page shows them, and which columns hold mostly numbers."""
+        columns = [[row[index] for row in self.rows] for index in range(len(self.columns))]
+        numeric = [
+            sum(1 if isinstance(c, int | float) else -len(c or "") for c in column) > 0
+            for column in columns
+        ]
+        return list(zip(*map(rounded, columns), strict=True)), numeric
+
     def _repr_html_(self) -> str:
-        def row(tag: str, cells: Sequence[Cell]) -> str:
-            inner = "".join(f"<{tag}>{html.escape(cell_text(cell))}</{tag}>" for cell in cells)
+        shown = max(MAX_SHOWN_CELLS // max(len(self.columns), 20), 5)
+        rows, numeric = ResultTable(self.columns, self.rows[:shown]).typeset()
+        sides = ["right" if is_number else "left" for is_number in numeric]
+
+        def line(tag: str, cells: Sequence[str]) -> str:
+            inner = "".join(
+                f'<{tag} style="text-align:{side}">{html.escape(cell)}</{tag}>'
+                for cell, side in zip(cells, sides, strict=True)
+            )
             return f"<tr>{inner}</tr>"
 
-        body = "\n".join(row("td", cells) for cells in self.rows)
-        return f"<table><thead>{row('th', self.columns)}</thead><tbody>{body}</tbody></table>"
+        body = "\n".join(line("td", cells) for cells in rows)
+        table = f"<table><thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
+        rest = f"The first {shown:,} of {len(self):,} rows." if len(self) > shown else ""
+        return block(scrolling(table), paragraph(rest))

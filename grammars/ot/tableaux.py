@@ -154,7 +154,7 @@ class Tableau:
         heading = {"input": self.input, "constraints": self.constraints, "winners": winners}
         return {**heading, "candidates": rows, "complete": self.complete}
 
-    def _drawn(self) -> ResultTable:
+    def drawn(self) -> ResultTable:
         """As on paper: a hand at each winner, and `!` at each loser's fatal violation."""
         rows = []
         for form, _, counts, extra in self._rows():
@@ -164,21 +164,25 @@ class Tableau:
             rows.append((hand + brief(form), *marks, *extra))
         return ResultTable((f"/{self.input}/", *self.constraints, *self._extra_columns()), rows)
 
+    def idle(self) -> list[range]:
+        """For each row, the constraints after its fatal one, which are shaded on paper."""
+        rows = (counts for _, _, counts, _ in self._rows())
+        return [range(self._fatal(counts) + 1 or len(counts), len(counts)) for counts in rows]
+
     def __len__(self) -> int:
         return len(self._rows())
 
     def __repr__(self) -> str:
-        return repr(self._drawn())
+        return repr(self.drawn())
 
     def _repr_html_(self) -> str:
         def cell(tag: str, text: Cell, style: str = "") -> str:
             content = html.escape(cell_text(text))
             return f'<{tag} style="border:1px solid #999;{style}">{content}</{tag}>'
 
-        drawn = self._drawn()
+        drawn = self.drawn()
         lines = ["".join(cell("th", heading) for heading in drawn.columns)]
-        for (form, *marks), (_, _, counts, _) in zip(drawn.rows, self._rows(), strict=True):
-            idle = range(self._fatal(counts) + 1 or len(counts), len(counts))
+        for (form, *marks), idle in zip(drawn.rows, self.idle(), strict=True):
             styles = ["background:#8883" if column in idle else "" for column in range(len(marks))]
             cells = (cell("td", text, style) for text, style in zip(marks, styles, strict=True))
             lines.append(cell("td", form, "text-align:left") + "".join(cells))

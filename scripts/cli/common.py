@@ -2,6 +2,7 @@
 
 - `Command`, `Group`: report an `InputError` in one line, and never overwrite an input.
 - `encoding_option`, `json_option`, `output_option`: the usual options.
+- `report_option`, `write_report`: `--report FILE.html`. Reports are imported only if it is given.
 - `print_table`, `print_json`, `inform`: results on standard output, remarks on standard error.
 - `words_or_file`: an argument that is either a file or the words themselves.
 """
@@ -64,6 +65,34 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print a summ
 def output_option(text: str, required: bool = False) -> Callable[[_Function], _Function]:
     """`-o FILE`, with this help text."""
     return click.option("-o", "--output", type=OUTPUT, required=required, help=text)
+
+
+def _report_name(ctx: click.Context, param: click.Parameter, path: str | None) -> str | None:
+    if path is not None:
+        from phonolearn.scripts.reports.page import check_name
+
+        try:
+            check_name(path)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+    return path
+
+
+report_option = click.option(
+    "--report",
+    type=OUTPUT,
+    callback=_report_name,
+    metavar="FILE.html",
+    help="Write a report; as FILE.zip, with its figures and tables as files.",
+)
+
+
+def write_report(path: str | None, result: object, **more: Any) -> None:
+    """Saves `reports.report(result, **more)`, if `--report` gave a path."""
+    if path:
+        from phonolearn.scripts.reports import report
+
+        report(result, **more).save(path)
 
 
 def print_table(table: ResultTable) -> None:
