@@ -42,8 +42,8 @@ _INCOMPLETE = 8.0
 """For a sample that looks complete and yet lacks some of the machine's words; half as much if it
 has exceptions, which are already charged as a surprise."""
 
-_FACTORIAL = log_gamma(np.arange(MAX_TABLE + 2) + 1.0)
-_HALF_FACTORIAL = log_gamma(np.arange(MAX_TABLE + 2) + 0.5)
+_FACTORIAL = log_gamma(np.arange(1, MAX_TABLE + 3, dtype=np.float64))
+_HALF_FACTORIAL = log_gamma(np.arange(0.5, MAX_TABLE + 2, dtype=np.float64))
 
 
 class Coder:
@@ -153,4 +153,5 @@ class Coder:
 def _entropy(some: Floats, total: Floats | float) -> Floats:
     """The bits that say which `some` of `total` things are meant."""
     rate = (some / total).clip(1e-15, 0.5)
-    return -some * np.log2(rate) - (total - some) * np.log2(1 - rate)
+    bits: Floats = -some * np.log2(rate) - (total - some) * np.log2(1 - rate)
+    return bits

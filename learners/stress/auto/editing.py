@@ -25,7 +25,7 @@ def _copies(table: Ints, count: int) -> tuple[Ints, Ints]:
 def _redirections(table: Ints, after: Bools, main: Bools) -> Ints:
     fitting = (after[:, None] | main)[:, :, None] == after
     fitting[after[:, None] & main] = False
-    fitting[:, END] = np.arange(len(after)) == START
+    fitting[:, END] = (np.arange(len(after)) == START) & (after | ~main.any())[:, None]
     fitting[:, :, DEAD] = True
     fitting[DEAD] = False
     sources, labels, targets = np.nonzero(fitting & (table[:-1, :, None] != np.arange(len(after))))

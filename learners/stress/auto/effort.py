@@ -4,7 +4,7 @@ from phonolearn.learners.stress.auto.evidence import Evidence
 
 _OVERHEAD = 30_000
 """What any step costs, however small its arrays."""
-_BASE, _BASE_SYLLABLES = 35e6, 13_000
+_BASE, _BASE_SYLLABLES = 32e6, 13_000
 """The allowance for samples up to this size, which is about that of 3,000 tokens."""
 
 

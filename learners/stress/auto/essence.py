@@ -17,6 +17,7 @@ from phonolearn.learners.stress.auto.tables import accepted, stressings
 
 MAX_SYLLABLES = 30_000
 MAX_MINORITY = 150
+MAX_DISPERSION = 20
 _CHECKED_SHAPES, _COUNTEREXAMPLES = 100_000, 100
 
 
@@ -47,12 +48,20 @@ def counterexamples(table: Ints, evidence: Evidence) -> list[int]:
 
 
 def tempered(evidence: Evidence) -> Evidence:
-    """Counts scaled down until at most `MAX_MINORITY` tokens lack their shape's usual stressing.
+    """Counts that are worth as much as that many independent tokens.
 
-    Otherwise a large lexicon has enough of any quirk to pay for states of its own.
+    Corpus frequencies are far more uneven than chance, and would let one frequent word buy states
+    of its own. So the shapes' totals are flattened until their dispersion is `MAX_DISPERSION`.
+    A large lexicon has enough of any quirk to do the same. So all counts then shrink until only
+    `MAX_MINORITY` tokens lack their shape's usual stressing. The stressings of one shape keep
+    their proportions throughout.
     """
     if evidence.complete:
         return evidence
+    counts, totals = evidence.counts, evidence.shape_counts[evidence.shape_numbers]
+    for power in 0.8, 0.6, 0.4, 0.2:
+        if evidence.dispersion > MAX_DISPERSION:
+            evidence = replace(evidence, counts=counts / totals * (totals / totals.min()) ** power)
     return replace(evidence, counts=evidence.counts / max(1, evidence.minority / MAX_MINORITY))
 
 

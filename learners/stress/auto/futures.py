@@ -54,14 +54,12 @@ def _gaps(evidence: Evidence) -> dict[tuple[int, ...], float]:
     attested = set(evidence.shapes.take(short))
     shares = list(enumerate(evidence.weight_shares.tolist()))[1:]
     chances: dict[tuple[int, ...], float] = {(): 1.0}
-    gaps = {}
+    gaps: dict[tuple[int, ...], float] = {}
     for length, tokens in enumerate(evidence.length_counts[1 : _GAP_LENGTH + 1].tolist(), 1):
         due = (tokens or evidence.length_counts.max() / 2) / evidence.dispersion / _GAP
         chances = {(*shape, w): p * share for shape, p in chances.items() for w, share in shares}
         gaps |= {s: max(p * due, length <= evidence.complete) for s, p in chances.items()}
-    return {
-        shape: weight for shape, weight in gaps.items() if weight >= 1 and shape not in attested
-    }
+    return {shape: due for shape, due in gaps.items() if due >= 1 and shape not in attested}
 
 
 def _cut(words: Strings, tree: Tree) -> tuple[Ints, Ints, Ints, Ints]:
@@ -118,9 +116,11 @@ class Futures:
     def finals(self, table: Ints, nodes: Ints, tolerance: Tolerance) -> Bools:
         """The states in which a word may end."""
         seen, chances = self._tally(table, nodes, tolerance)
-        possible = seen[0] > 0
-        possible[DEAD] = False
-        return possible & (tolerance is EXACT or tolerance.log_odds(seen[0], chances[0]) > 0)
+        final: Bools = seen[0] > 0
+        if tolerance is not EXACT:
+            final &= tolerance.log_odds(seen[0], chances[0]) > 0
+        final[DEAD] = False
+        return final
 
     def likeness(self, table: Ints, nodes: Ints, tolerance: Tolerance, others: Ints) -> Floats:
         """The log odds that the table's last state is each of `others`, of which one is `DEAD`."""

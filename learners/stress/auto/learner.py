@@ -17,6 +17,8 @@ from phonolearn.learners.stress.auto.support import shapes_to_elicit, verdict
 from phonolearn.learners.stress.auto.tables import accepted, to_fst
 
 NEIGHBORHOODS = (1, 1), (2, 1), (1, 2), (2, 2)
+_FEW_WORDS = 500
+"""The neighborhood learners are slow on a larger sample, unless it is complete."""
 _ROUNDS = 4
 
 
@@ -63,7 +65,7 @@ def learn_auto(sample: Strings, counts: Floats) -> AutoResult:
         exceptions=~regular,
         bits=best.bits,
         margin=margin,
-        support=verdict(margin),
+        support=verdict(best, margin, evidence.counts.sum()),
         elicit=tuple(shapes_to_elicit(best, rivals, evidence.symbols)),
     )
 
@@ -85,7 +87,7 @@ def _ranked_grammars(evidence: Evidence) -> list[Candidate]:
 def _search(evidence: Evidence) -> list[Candidate]:
     """Merges states in several ways, refines the best results, and ranks them by their bits."""
     search = Search(evidence)
-    if not evidence.minority:
+    if not evidence.minority and (evidence.complete or len(evidence.words) <= _FEW_WORDS):
         for neighborhood in NEIGHBORHOODS:
             search.merge_neighborhoods(neighborhood)
     search.merge_futures(Effort.granted(evidence))

@@ -45,12 +45,15 @@ class Merger:
         self._forks = [(0.0, next(self._order), _Partial(table, settled))]
 
     def fold(self, effort: Effort) -> Ints | None:
-        """The next machine; `None` if no choice is left, or it outgrows the states or effort."""
-        if not self._forks:
+        """The next machine, or `None` if no choice or effort is left.
+
+        If the states or the effort run out on the way, the least busy arcs lead nowhere.
+        """
+        if not self._forks or not effort.left:
             return None
         regret, _, partial = heapq.heappop(self._forks)
         tree = self._evidence.tree
-        while len(partial.table) <= MAX_STATES and effort.left:
+        while True:
             table = partial.table
             effort.spend(len(tree.parents) * (len(table) + 12) * 2)
             nodes = run(table[None], tree)[:, 0]
@@ -58,7 +61,7 @@ class Merger:
             traffic = (
                 np.bincount(arcs, self._futures.traffic, table.size) * ~partial.settled.ravel()
             )
-            if not traffic.any():
+            if not traffic.any() or len(table) > MAX_STATES or not effort.left:
                 finals = self._futures.finals(table, nodes, self._tolerance)
                 return np.column_stack([finals, table[:, 1:]])
             busiest = int(traffic.argmax())
@@ -68,7 +71,6 @@ class Merger:
             )
             for odds, other in others:
                 heapq.heappush(self._forks, (regret + best - odds, next(self._order), other))
-        return None
 
     def _choices(
         self, partial: _Partial, nodes: Ints, source: int, label: int

@@ -8,6 +8,8 @@ import numpy as np
 from phonolearn.fst.strings import Floats, Ints, Strings, rank
 from phonolearn.grammars.stress.syllables import STRESSES, WEIGHTS
 
+_WINDOWS = range(0), range(1), range(2), range(-1, 2), range(-1, 3), range(-2, 3)
+"""The syllables whose weights may count, as offsets from the one to be stressed."""
 _PRIOR = 0.1
 """The pseudo-count of each stress in each context: small, as most contexts allow one stress."""
 
@@ -44,10 +46,9 @@ def _one_way(words: Strings, counts: Floats) -> float:
     heaviest_ahead = nearby(np.maximum.accumulate(rising)[::-1] % len(WEIGHTS), 1)
     rhythm = [after_main, nearby(stresses, -1), nearby(stresses, -2)]
     edges = [np.minimum(ahead, 2)], [np.minimum(ahead, 4), ahead % 2, np.minimum(behind, 3)]
-    windows = [], [0], [0, 1], [-1, 0, 1], [-1, 0, 1, 2], [-2, -1, 0, 1, 2]
-    around = {offset: nearby(weights, offset) for offset in windows[-1]}
+    around = {offset: nearby(weights, offset) for offset in _WINDOWS[-1]}
     costs = []
-    for edge, window, far in itertools.product(edges, windows, ([], [heaviest_ahead])):
+    for edge, window, far in itertools.product(edges, _WINDOWS, ([], [heaviest_ahead])):
         keys = np.zeros(len(owners), dtype=np.int64)
         for feature in (*rhythm, *edge, *far, *(around[offset] for offset in window)):
             keys = keys * (len(WEIGHTS) + 1) + feature

@@ -15,7 +15,16 @@ from phonolearn.fst.strings import Floats, Ints
 from phonolearn.grammars.stress.syllables import SYLLABLES
 from phonolearn.learners.stress.auto.essence import thinned
 from phonolearn.learners.stress.auto.evidence import Evidence
-from phonolearn.learners.stress.auto.tables import DEAD, END, START, accepted, by_weight, flows, run
+from phonolearn.learners.stress.auto.tables import (
+    DEAD,
+    END,
+    START,
+    accepted,
+    by_weight,
+    flows,
+    run,
+    stressings,
+)
 
 MAX_STATES = 40
 _SMOOTHING = 0.5
@@ -33,6 +42,15 @@ class _Model(NamedTuple):
     table: Ints
     values: Floats
     bits: float
+
+
+class _Passes(NamedTuple):
+    forward: Floats
+    """`[prefix, state]`: the sum over the stressings of the prefix that lead to the state."""
+    ahead: Floats
+    """`[prefix, next weight or END, next state]`: the tokens for each unit of that sum."""
+    totals: float
+    """The sum, over tokens, of the log of their shape's total."""
 
 
 class _Fitter:
@@ -62,24 +80,26 @@ class _Fitter:
         _, taken, tokens = self._steps(table)
         return np.bincount(taken, tokens, table.size).reshape(table.shape).astype(float)
 
-    def _expect(self, table: Ints, values: Floats) -> tuple[Floats, Floats, float]:
-        """Forward-backward over the shapes.
-
-        For each prefix: the sum that reaches each state, and the tokens expected to take each arc
-        for each unit of that sum. Then the sum of the log totals of the words' shapes.
-        """
-        shapes, weights = self._shapes, self._evidence.weights
-        moves = by_weight(table[None], weights, values)
+    def _passes(self, table: Ints, values: Floats) -> _Passes:
+        """Forward-backward over the tree of shapes."""
+        shapes = self._shapes
+        moves = by_weight(table[None], self._evidence.weights, values)
         forward = flows(moves, shapes)[0]
         totals = np.where(self._ending > 0, forward @ values[:, END], 1)
-        ending = np.outer(self._ending / totals, values[:, END])
-        backward = ending.copy()
+        backward = np.outer(self._ending / totals, values[:, END])
         onward = moves[0].reshape(len(table), -1).T
         for level in shapes.levels[-2::-1]:
             backward[level] += backward[self._children[level]].reshape(-1, len(onward)) @ onward
-        leaving = backward[self._children[:, None, weights], table] * values
-        leaving[:, :, END] = ending
-        return forward, leaving, float(self._ending @ np.log2(totals))
+        ahead = backward[self._children]
+        ahead[:, END, START] = self._ending / totals
+        return _Passes(forward, ahead, float(self._ending @ np.log2(totals)))
+
+    def _expected(self, model: _Model, passes: _Passes, sums: Floats, states: Ints) -> Floats:
+        """The tokens expected on each arc out of `states`, of the `sums` there at each prefix."""
+        pairs = np.tensordot(sums, passes.ahead, (0, 0))
+        rows = np.arange(len(states))[:, None]
+        tokens: Floats = pairs[rows, self._evidence.weights, model.table[states]]
+        return tokens * model.values[states]
 
     def fit(self, table: Ints, values: Floats) -> _Model:
         """Iterative scaling from these values; a step that overshoots is halved."""
@@ -87,11 +107,11 @@ class _Fitter:
         best, step, ratios = _Model(table, values, math.inf), 1.0, np.ones(table.shape)
         for _ in range(_ROUNDS):
             values = best.values * ratios**step
-            forward, leaving, bits = self._expect(table, values)
-            bits -= float(observed[present] @ np.log2(values[present]))
+            passes = self._passes(table, values)
+            bits = passes.totals - float(observed[present] @ np.log2(values[present]))
             if bits < best.bits:
                 best, step = _Model(table, values, bits), min(step * 1.25, 1)
-                expected = np.einsum("ns,nsa->sa", forward, leaving)
+                expected = self._expected(best, passes, passes.forward, np.arange(len(table)))
                 ratios = (observed + _SMOOTHING) / (expected + _SMOOTHING)
             else:
                 step /= 2
@@ -100,16 +120,16 @@ class _Fitter:
     def splits(self, model: _Model) -> Ints:
         """The arcs into shared states, those first after which the model predicts worst."""
         (table, values, _), shapes = model, self._shapes
-        forward, leaving, _ = self._expect(table, values)
+        passes = self._passes(table, values)
         before, taken, tokens = self._steps(table)
         width = table.shape[1]
         observed = np.bincount(before * width + taken % width, tokens, table.size * width)
         shared = np.bincount(np.append(table[:, 1:], START)) > 1
         arcs = np.flatnonzero(shared[table] & (table != DEAD) & (np.arange(width) != END))
         sources, labels = np.divmod(arcs, width)
-        entering = forward[shapes.parents][:, sources] * values[sources, labels]
+        entering = passes.forward[shapes.parents][:, sources] * values[sources, labels]
         entering *= shapes.labels[:, None] == self._evidence.weights[labels]
-        expected = np.einsum("ne,nea->ea", entering, leaving[:, table[sources, labels]])
+        expected = self._expected(model, passes, entering, table[sources, labels])
         found = observed.reshape(-1, width)[arcs]
         misfit = ((found - expected) ** 2 / (found + expected + 1)).sum(axis=1)
         return arcs[np.argsort(-misfit, kind="stable")]
@@ -135,9 +155,12 @@ def _normalized(table: Ints, values: Floats) -> Floats:
 
 def _fitted(table: Ints, regular: Evidence) -> _Model:
     """Fits values to words that the table accepts, splitting states while that pays."""
-    fitter = _Fitter(regular)
-    values = (fitter.observed(table) + _SMOOTHING) * (table > 0)
-    model = fitter.fit(table, values / values.sum(axis=1, keepdims=True).clip(_SMOOTHING))
+    values = (_Fitter(regular).observed(table) + _SMOOTHING) * (table > 0)
+    values /= values.sum(axis=1, keepdims=True).clip(_SMOOTHING)
+    if not len(choices := np.flatnonzero(stressings(table[None], regular) > 1)):
+        return _Model(table, values, 0.0)
+    fitter = _Fitter(regular.take(choices))
+    model = fitter.fit(table, values)
     while len(model.table) <= MAX_STATES and model.bits > _STATE_BITS:
         model = fitter.fit(model.table, model.values)
         needed = model.bits - max(_STATE_BITS, _STATE_SHARE * model.bits)

@@ -7,7 +7,7 @@ in both directions, and a grammar is charged for the smaller of its two canonica
 import itertools
 import os
 from contextlib import suppress
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pynini
@@ -21,7 +21,15 @@ from phonolearn.learners.stress.auto.effort import Effort
 from phonolearn.learners.stress.auto.evidence import Evidence
 from phonolearn.learners.stress.auto.futures import EXACT, LISTED, NOISY, VARIABLE, Futures
 from phonolearn.learners.stress.auto.merging import Merger
-from phonolearn.learners.stress.auto.tables import START, accepted, from_fst, to_fst
+from phonolearn.learners.stress.auto.tables import (
+    DEAD,
+    END,
+    START,
+    accepted,
+    after_main,
+    from_fst,
+    to_fst,
+)
 from phonolearn.learners.stress.neighborhood import forward_backward
 
 _X = eval(os.environ.get("AUTOX", "{}"))
@@ -38,15 +46,21 @@ _MAX_EDITED = 24
 """Larger machines have too many edits to try."""
 
 
-class Candidate(NamedTuple):
+@dataclass(eq=False)
+class Candidate:
     """A grammar, as its minimal tables for reading forwards and backwards."""
 
     bits: float
     tables: tuple[Ints, Ints]
+    examined: bool = False
+    """Whether the grammars one edit away have been tried."""
 
 
 class Search:
-    """Collects candidates. It begins with one that accepts every string of syllables."""
+    """Collects candidates. If each word has one main stress, so has each word of a candidate.
+
+    The first candidate accepts all else, so that there always is one.
+    """
 
     def __init__(self, evidence: Evidence) -> None:
         self._sides = evidence, evidence.reversed()
@@ -54,10 +68,12 @@ class Search:
         rows = np.unique(np.linspace(0, len(evidence.words) - 1, _PROBE).astype(int))
         self._probes = [side.take(rows).tree for side in self._sides]
         self._candidates: dict[bytes, Candidate] = {}
-        self._refined: set[bytes] = set()
-        anything = np.zeros((3, len(evidence.symbols)), dtype=np.int64)
-        anything[START:, 1:], anything[-1, 0] = 2, 1
-        self._add_table(anything, 0)
+        anything = np.array([[0], [2], [2]]).repeat(len(evidence.symbols), axis=1)
+        if (main := after_main(anything, evidence)[1]).any():
+            anything[START, ~main], anything[2, main] = START, DEAD
+        anything[:, END] = 0, 0, 1
+        self._anything = to_fst(anything, evidence.symbols).arcsort()
+        self._add(self._anything)
 
     def ranked(self) -> list[Candidate]:
         """All candidates, best first. Of equals, the first proposed comes first."""
@@ -67,7 +83,7 @@ class Search:
         """Proposes what the Forward Backward Neighborhood Learner makes of the sample."""
         evidence = self._sides[0]
         words = Strings(evidence.symbols[evidence.words.labels], evidence.words.lengths)
-        self._add(forward_backward(words, SYLLABLES, width))
+        self._add(pynini.intersect(forward_backward(words, SYLLABLES, width), self._anything))
 
     def merge_futures(self, effort: Effort) -> None:
         """Proposes machines by red-blue merging, from either edge and with each tolerance."""
@@ -86,25 +102,30 @@ class Search:
     def refine(self, effort: Effort) -> None:
         """Edits the best proposals for as long as that shortens their description."""
         for candidate in self.ranked()[:_CLIMBS]:
-            while effort.left and candidate.tables[0].tobytes() not in self._refined:
-                self._refined.add(candidate.tables[0].tobytes())
+            while effort.left and not candidate.examined:
                 edited = [new for side in (0, 1) for new in self._edit(candidate, side, effort)]
+                if not edited:
+                    break
                 candidate = min([candidate, *edited], key=lambda new: new.bits)
 
     def _edit(self, candidate: Candidate, side: int, effort: Effort) -> list[Candidate]:
         table, evidence = candidate.tables[side], self._sides[side]
         if len(table) > min(_MAX_EDITED, 2 * len(candidate.tables[1 - side])):
             return []
+        candidate.examined = True
         tables = edits(table, evidence)
         taken = accepted(tables, self._probes[side]).sum(axis=0)
         effort.spend(tables.size * 2)
         tables = tables[taken >= accepted(table[None], self._probes[side]).sum() - _SLACK]
+        if not len(tables):
+            return []
         cells = len(tables) * self._coders[side].cells(len(table))
         effort.spend(cells)
         chunks = np.array_split(tables, cells // _CHUNK + 1)
         bits = np.concatenate([self._coders[side].bits(chunk) for chunk in chunks if len(chunk)])
         best = np.unique(bits.round(6), return_index=True)[1][:_KEPT]
-        effort.spend(_KEPT * 60_000)
+        effort.spend(_KEPT * 1000 * table.size)
+        best = best[np.isfinite(bits[best])]
         return [new for index in best if (new := self._add_table(tables[index], side))]
 
     def _add_table(self, table: Ints, side: int) -> Candidate | None:

@@ -6,6 +6,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from phonolearn.fst.alphabet import Word
 from phonolearn.fst.language import witness
 from phonolearn.fst.strings import Ints
@@ -18,9 +20,15 @@ STRONG, MODERATE = 7.0, 3.0
 _RIVALS = 8
 
 
-def verdict(margin: float) -> str:
-    """`strong`, `moderate` or `weak`."""
-    return "strong" if margin >= STRONG else "moderate" if margin >= MODERATE else "weak"
+def verdict(best: Candidate, margin: float, tokens: float) -> str:
+    """`strong`, `moderate` or `weak`.
+
+    Under two tokens for each arc is weak, whatever the margin. A grammar is not strong if the
+    search stopped before trying its nearest rivals.
+    """
+    if margin < MODERATE or tokens < 2 * min(map(np.count_nonzero, best.tables)):
+        return "weak"
+    return "strong" if margin >= STRONG and best.examined else "moderate"
 
 
 def shapes_to_elicit(best: Candidate, rivals: Sequence[Candidate], symbols: Ints) -> list[Word]:

@@ -3,8 +3,8 @@
     python -m phonolearn.scripts.dev.benchmarks.auto [--seeds 101 102 103] [--only 100 complete]
 
 Tokens are drawn by `stress.sample`. Each pattern is also learned in mirror image, from other
-draws. A complete sample has every word of up to 14 syllables, or as long as keeps it within
-100,000 words.
+draws. A complete sample has every word of up to 12 syllables, or as long as keeps it within
+40,000 words.
 """
 
 import argparse
@@ -32,7 +32,7 @@ CONDITIONS = {
     "3000-noisy": (3000, 0.05),
     "complete": (None, 0.0),
 }
-LONGEST, MOST_WORDS = 14, 100_000
+LONGEST, MOST_WORDS = 12, 40_000
 
 
 class Trial(NamedTuple):
