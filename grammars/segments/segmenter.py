@@ -134,10 +134,16 @@ class _Splitter:
         self.simple.update(token for token in tokens if not self.is_mark(token))
         return self._without_marks(tokens, style)
 
-    def _is_word(self, token: str) -> bool:
+    def _vowel_flags(self, token: str) -> list[bool]:
         pieces = [piece for piece in self.cut(token) if not self.is_mark(piece)]
-        known = [piece for piece in pieces if self.describe(piece)]
-        return len(known) > 1 and any(map(self.is_vowel, known))
+        return [self.is_vowel(piece) for piece in pieces if self.describe(piece)]
+
+    def _is_word(self, token: str) -> bool:
+        return len(flags := self._vowel_flags(token)) > 1 and any(flags)
+
+    def is_syllable(self, token: str) -> bool:
+        """Whether the token has both a vowel and a consonant."""
+        return len(set(self._vowel_flags(token))) == 2
 
     def _without_marks(self, tokens: list[str], style: Style) -> tuple[list[str], Style]:
         symbols: list[str] = []
@@ -170,16 +176,24 @@ class _Splitter:
 
 
 def segment(
-    words: Sequence[str], chart: Chart, file: str | None = None, lines: Sequence[int] = ()
+    words: Sequence[str],
+    chart: Chart,
+    file: str | None = None,
+    lines: Sequence[int] = (),
+    syllables: bool = False,
 ) -> Segmented:
     """Segments words, which stand on `lines` of `file` if those are given.
 
+    With `syllables`, spaces are not between segments if most tokens hold a whole syllable.
     Raises `InputError`, listing every symbol that the chart lacks and cannot work out.
 
     >>> list(segment(["/ˈkʲaʊtʃ/", "w ʌ g"], Chart.ipa()))
     [('kʲ', 'ˈaʊ', 'tʃ'), ('w', 'ʌ', 'g')]
     """
     splitter = _Splitter(chart, 2 * sum(" " in word for word in words) > len(words))
+    if syllables and splitter.mostly_spaced:
+        first = " ".join(words[:100]).split()
+        splitter.mostly_spaced = 2 * sum(map(splitter.is_syllable, first)) < len(first)
     tokens: list[str] = []
     lengths, styles = [], []
     for index, word in enumerate(words):

@@ -107,7 +107,7 @@ class StressModel(StressGrammar):
     def stressings(self, words: Strings, best: bool = False) -> list[Stressings]:
         """Each word's stressings, likeliest first, with their probabilities given its weights.
 
-        With `best`, only the first of them. Ties are in the order of their labels.
+        With `best`, only one that is as likely as any.
         """
         weights = weights_and_stresses(simplified(words, weightless=self.weightless).labels)[0]
         shapes, numbers = kinds(Strings(syllable_labels(weights, 0), words.lengths))
@@ -123,15 +123,14 @@ class StressModel(StressGrammar):
         paths = pynini.shortestpath(lattice, nshortest=1 if best else MAX_STRESSINGS + 1).paths()
         found = []
         while not paths.done():
-            probability = round(math.exp(total - float(paths.weight())), 4)
-            found.append((tuple(filter(None, paths.olabels())), min(probability, 1.0)))
+            found.append((float(paths.weight()), tuple(filter(None, paths.olabels()))))
             paths.next()
         if len(found) > MAX_STRESSINGS:
             raise LimitError(
                 f"the shape {' '.join(SYLLABLES.decode(shape))} has over {MAX_STRESSINGS:,} "
                 "stressings; ask for the likeliest with --best"
             )
-        return sorted(found, key=lambda stressing: (-stressing[1], stressing[0]))
+        return [(word, float(f"{math.exp(total - cost):.4g}")) for cost, word in sorted(found)]
 
     def check_table(
         self,

@@ -78,7 +78,7 @@ class Syllabifier:
     """Rules for syllables. The keys of both mappings are segments with spaces between them.
 
     A sequence that `nuclei` does not mention is one nucleus if `diphthongs` holds and it is a long
-    vowel (`aa`) or a closing diphthong (`ai`, `ou`, `ui`). A sequence that `onsets` does not
+    vowel (`aa`) or a closing diphthong (`ai`, `ou`). A sequence that `onsets` does not
     mention is an onset if it is one short consonant. With `dotted`, a word that has a dot has all
     of its breaks marked, by dots or stress marks.
     """
@@ -95,8 +95,8 @@ class Syllabifier:
         symbols = chart.alphabet.decode(vowels)
         if not self.diphthongs or len(vowels) > 2 or long_segments(chart)[list(vowels)].any():
             return False
-        high = "high" in chart.features and chart.column("high")[vowels[1]] == "+"
-        return bool(high) or symbols[0] == symbols[1]
+        high = chart.column("high")[list(vowels)] == "+" if "high" in chart.features else [0, 0]
+        return bool(high[1] and not high[0]) or symbols[0] == symbols[1]
 
     def is_onset(self, cluster: Labels, chart: Chart) -> bool:
         """Whether consonants may begin a syllable inside a word."""

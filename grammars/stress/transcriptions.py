@@ -178,7 +178,8 @@ def transcribe(
     [0, 1, 0, 0, 0, 2]
     """
     accents = _has_accents(texts) if accents is None else accents
-    read = segment(texts, _stressable(chart) if chart.kind == "user" else chart, file, lines)
+    chart = _stressable(chart) if chart.kind == "user" else chart
+    read = segment(texts, chart, file, lines, syllables=True)
     marks, marking = _marks(read)
     parts = [
         _bare(symbol, read.chart, accents) if is_vowel else (symbol, 0)

@@ -23,7 +23,8 @@ from phonolearn.grammars.tables import Source, read_table
 from phonolearn.learners.stress import neighborhood as published
 from phonolearn.learners.stress.auto import diagnose, learn_auto
 from phonolearn.learners.stress.corpus import Corpus, read_corpus
-from phonolearn.learners.stress.phonotactics import distinct, learn_prosody
+from phonolearn.learners.stress.criteria import distinct
+from phonolearn.learners.stress.phonotactics import learn_prosody
 from phonolearn.learners.stress.result import LearnedStress, Training
 from phonolearn.learners.stress.samples import WordList
 from phonolearn.learners.stress.steps import draw_steps

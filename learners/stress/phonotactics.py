@@ -2,13 +2,11 @@
 
 - `learn_syllabifier`: its nuclei and onsets.
 - `learn_prosody`: those, and the weight criterion that explains its stress best.
-- `distinct`: each word once, with its total count.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -21,29 +19,24 @@ from phonolearn.grammars.stress.model import simplified
 from phonolearn.grammars.stress.prosody import Prosody, syllable_strings
 from phonolearn.grammars.stress.syllabification import Labels, Syllabifier, between, kinds, spelled
 from phonolearn.grammars.stress.transcriptions import Transcriptions, boundaries
-from phonolearn.grammars.stress.weight import CRITERIA, Criterion, criterion
+from phonolearn.grammars.stress.weight import Criterion, criterion
 from phonolearn.learners.stress.auto import stress_bits
 from phonolearn.learners.stress.auto.predictability import adaptive_bits
+from phonolearn.learners.stress.criteria import best_criterion, criterion_costs, distinct
 
 RARE_ONSET = 1 / 4000
 """A cluster that begins a smaller share of the words is taken to be foreign."""
-WORTHWHILE = 8.0
-"""The bits that a weight criterion must save over a simpler one, which chance seldom does."""
 _TRIAL_WORDS, _TRIAL_PAIRS, _TRIAL_SEEN = 5000, 30, 5
 """In this many words, so many of the commonest vowel pairs are tried, if they are seen so often."""
-_SELDOM, _CLEARLY = 0.1, 0.5
-"""The share of stress on a diphthong's second vowel, and the bits to save for each occurrence."""
+_SELDOM = 0.1
+"""How often stress may fall on the second vowel of a pair that is usually a diphthong."""
+_TRIAL_BITS, _CLEARLY = 16, 0.5
+"""The bits that a trial must save: in all, and for each time that the pair occurs."""
 
 
 def _tallied(strings: Strings) -> Iterator[tuple[Labels, int]]:
     distinct, numbers = kinds(strings)
     return zip(distinct, np.bincount(numbers).tolist(), strict=True)
-
-
-def distinct(words: Strings, counts: Floats) -> tuple[Strings, Floats]:
-    """Each word once, with its total count."""
-    types, numbers = kinds(words)
-    return types, np.bincount(numbers, counts).astype(float)
 
 
 def _listed_nuclei(nuclei: str | Iterable[str], chart: Chart) -> tuple[dict[str, bool], bool]:
@@ -167,23 +160,9 @@ def _refined(
             splitting = adaptive_bits(tokens[number] * np.array([[share, 1 - share]]), 0.5)
             bits, trial = bits or cost(rules), cost(other)
             saved = bits - trial + (splitting if joined else -splitting)
-            if saved > max(2 * WORTHWHILE, _CLEARLY * tokens[number]):
+            if saved > max(_TRIAL_BITS, _CLEARLY * tokens[number]):
                 rules, bits = other, trial
     return rules
-
-
-def _weight_costs(
-    read: Transcriptions, counts: Floats, rules: Syllabifier, primary_only: bool
-) -> dict[str, float]:
-    syllables = rules.syllabify(read)
-    costs, seen = {}, set()
-    for name in CRITERIA:
-        with suppress(InputError):  # The chart lacks a feature or a vowel that it names.
-            words = syllable_strings(read, syllables, criterion(name))
-            if (key := words.labels.tobytes()) not in seen:
-                seen.add(key)
-                costs[name] = stress_bits(*distinct(simplified(words, primary_only), counts))
-    return costs
 
 
 def learn_prosody(
@@ -193,17 +172,12 @@ def learn_prosody(
     nuclei: str | Iterable[str] | None = None,
     primary_only: bool = False,
 ) -> tuple[Prosody, dict[str, float]]:
-    """The prosody; and if no `weight` is given, the bits that stress costs under each criterion.
-
-    The first criterion that is within `WORTHWHILE` bits of the best is chosen. One that weighs
-    these words just as an earlier one does is left out.
-    """
+    """The prosody; and if no `weight` is given, the bits that stress costs under each criterion."""
     rules = learn_syllabifier(read, nuclei)
     if nuclei is None and rules.diphthongs and not rules.dotted:
         rules = _refined(read, counts, rules, primary_only)
-    costs = {} if weight else _weight_costs(read, counts, rules, primary_only)
-    good = (name for name, bits in costs.items() if bits <= min(costs.values()) + WORTHWHILE)
+    costs = {} if weight else criterion_costs(read, counts, rules, primary_only)
     segments = read.chart.alphabet.decode(np.unique(read.words.labels).tolist())
     return Prosody(
-        read.chart, segments, rules, weight or criterion(next(good)), read.marking
+        read.chart, segments, rules, weight or best_criterion(costs), read.marking
     ), costs

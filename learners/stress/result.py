@@ -23,8 +23,8 @@ from phonolearn.grammars.stress.prosody import Prosody
 from phonolearn.grammars.stress.strings import written
 from phonolearn.learners.stress.auto import AutoResult
 from phonolearn.learners.stress.corpus import Corpus
+from phonolearn.learners.stress.criteria import WORTHWHILE
 from phonolearn.learners.stress.evaluation import counted_acceptor, main_stress_accuracy
-from phonolearn.learners.stress.phonotactics import WORTHWHILE
 
 _SHOWN = 10
 _SHOWN_STATES = 60

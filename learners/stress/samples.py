@@ -5,10 +5,12 @@ the words are under a heading such as `transcription`, or else in the column tha
 stressed or transcribed words.
 """
 
+import os
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -105,10 +107,13 @@ def _cmudict(rows: list[Row]) -> list[Row] | None:
     def entry(row: Row) -> str:
         return " ".join(filter(None, row.cells)).split(" #")[0]
 
-    rows = [row for row in rows if row.cells[:3] != [""] * 3 and row.cells[0][:3] != ";;;"]
-    top = [_CMUDICT.fullmatch(row.cells[0]) for row in rows[:_GLANCE]]
+    def is_entry(row: Row) -> bool:
+        return row.cells[:3] != [""] * 3 and not row.cells[0].startswith(";;;")
+
+    top = [_CMUDICT.fullmatch(row.cells[0]) for row in islice(filter(is_entry, rows), _GLANCE)]
     if 2 * sum(bool(match and re.search(_VOWEL, match[1])) for match in top) <= len(top):
         return None
+    rows = list(filter(is_entry, rows))
     spoken = (entry(row).split(" ", 1)[-1].replace(" - ", " . ") for row in rows)
     return [Row(row.line, [text]) for row, text in zip(rows, spoken, strict=True)]
 
@@ -147,17 +152,20 @@ def read_entries(source: WordList, encoding: str = "utf-8", bulk: bool = False) 
     >>> read_entries([("gloss", "IPA"), ("either", "/ˈiðɚ/, /ˈaɪðɚ/")]).texts
     ['/ˈiðɚ/', '/ˈaɪðɚ/']
     """
-    if isinstance(source, Mapping):
-        source = [("word", "frequency"), *source.items()]
+    given = source.items() if isinstance(source, Mapping) else source
     table, rest, line = (
-        read_long_list(source, PLAIN, encoding) if bulk else (read_table(source, encoding), (), 0)
+        read_long_list(given, PLAIN, encoding) if bulk else (read_table(given, encoding), (), 0)
     )
-    headings, rows = table.under_header(_is_header)
+    is_file = isinstance(source, str | os.PathLike)  # Elsewhere a lone "ipa" or "form" is a word.
+    headings, rows = table.under_header(lambda row: (is_file or len(row) > 1) and _is_header(row))
+    if isinstance(source, Mapping):
+        headings, rows = [_WORDS[0], _FREQUENCIES[0]], table.rows
     if not headings and _is_one_word_a_row(rows):
         rows = [Row(row.line, [" ".join(row.cells)]) for row in rows]
     elif not headings:
         rows = _cmudict(rows) or rows
     texts: list[str] = []
+    numbers: dict[str, float] = {}
     lines, frequencies = [], []
     word, counted = _columns(table, headings, rows) if rows else (0, None)
     for row in rows:
@@ -167,8 +175,10 @@ def read_entries(source: WordList, encoding: str = "utf-8", bulk: bool = False) 
         texts += variants
         lines += [row.line] * len(variants)
         if counted is not None:
-            with located(table.name, row.line):
-                frequencies += [_frequency(_cell(row, counted))] * len(variants)
+            if (text := _cell(row, counted)) not in numbers:
+                with located(table.name, row.line):
+                    numbers[text] = _frequency(text)
+            frequencies += [numbers[text]] * len(variants)
     plain, later = scan_syllables(rest, table.name, line)
     if not texts and not len(plain):
         raise table.error("the sample is empty; give one word on each line, such as L H' L")

@@ -38,7 +38,10 @@ def weighed(word, weight):
 
 @pytest.mark.parametrize(
     "expected",
-    "a.stra a.tra as.ta aŋ.a atː.a ptak.ta kai.ta kaʊ.a keɪ̯.a ki.a kaa.ta kaː.i.ta kai.u n̩.ta".split(),  # noqa: SIM905
+    [
+        *("a.stra", "a.tra", "as.ta", "aŋ.a", "atː.a", "ptak.ta", "n̩.ta"),
+        *("kai.ta", "kaʊ.a", "keɪ̯.a", "ki.a", "kaa.ta", "kaː.i.ta", "kai.u", "ki.u"),
+    ],
 )
 def test_longest_nuclei_then_longest_onsets(expected):
     assert dotted(expected.replace(".", "")) == expected
@@ -56,7 +59,16 @@ def test_listed_nuclei():
 
 
 @pytest.mark.parametrize(
-    "word", ["ˌkataˈmaːr", "kˌatamˈaːr", "/ˌka.ta'ma:r/", "k ˌa t a m ˈaː r", "kàtamáːr"]
+    "word",
+    [
+        "ˌkataˈmaːr",
+        "kˌatamˈaːr",
+        "/ˌka.ta'ma:r/",
+        "k ˌa t a m ˈaː r",
+        "kàtamáːr",
+        "ˌka ta ˈmaːr",
+        "ˌka-ta-ˈmaːr",
+    ],
 )
 def test_ways_to_mark_stress(word):
     assert weighed(word, "vowel") == "L` L H'"

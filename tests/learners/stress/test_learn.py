@@ -94,6 +94,11 @@ def test_the_weight_criterion_is_found(weight):
     assert (grammar.words, grammar.heldout_accuracy, grammar.exceptions) == (300, 1, [])
 
 
+@pytest.mark.parametrize("weight", HEAVY)
+def test_a_few_dozen_words_show_the_criterion(weight):
+    assert learn_stress(latin_like(HEAVY[weight], 60), "fnl").prosody.weight.name == weight
+
+
 def test_new_words_are_stressed_as_the_list_writes_them(latin):
     assert latin.assign("patetra") == ["ˈpatetra"]
     assert latin.assign("/paˈtentra/") == ["paˈtentra"]
@@ -238,7 +243,7 @@ def test_finnish():
     grammar = learn_stress(rows)
     assert grammar.states <= 15
     assert grammar.assign("L " * 6)[0] == "L' L L` L L` L"
-    assert set(grammar.findings()["Nuclei"].split()) == {"ie", "uo", "yø"}
+    assert set(grammar.findings()["Nuclei"].split()) == {"ie", "uo", "yø", "ui"}
 
 
 def test_cmudict():

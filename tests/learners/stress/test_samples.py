@@ -119,7 +119,8 @@ def test_bad_lists(saved, text, message):
 def test_a_long_list_is_read_like_a_short_one(saved):
     words = stress.sample(stress.pattern("lhor"), 9, 4000)
     lines = ["# drawn", "word", "H́ L", *map(" ".join, words), "", "L'"]
-    assert read_entries(path := saved("\r\n".join(lines)), bulk=True).bulk is not None
+    path = saved("\r\n".join(lines))
+    assert read_entries(path, bulk=True).bulk is not None
     corpus = read_corpus(path)
     assert corpus.spellings() == ["H' L", *lines[3:-2], "L'"]
     assert corpus.lines.tolist() == [*range(3, 4004), 4005]

@@ -43,8 +43,8 @@ def test_a_model_checks_and_assigns():
     assert (done.status, [row["accepted"] for row in done.rows]) == (1, ["yes", "no"])
     done = command("stress", "check", "m.json", "ipa.txt", "--json")
     assert json.loads(done.out) == {"words": 121, "rejected": ["ˈkatamari"]}
-    done = command("stress", "assign", "m.json", "lokomo", "pst")
-    assert [row["stressed"] for row in done.rows] == ["loˈkomo", ""]
+    done = command("stress", "assign", "m.json", "ipa", "lokomo", "pst")
+    assert [row["stressed"] for row in done.rows] == ["ˈipa", "loˈkomo", ""]
     assert "left unstressed: 1" in done.err
     assert "its own syllables" in refusal("stress", "assign", "m.json", "ta", "--weight", "rhyme")
 
