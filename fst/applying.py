@@ -58,14 +58,27 @@ def _lightest_paths(lattice: pynini.Fst, count: int) -> list[_Path]:
     return found
 
 
-def _through(labels: Sequence[int], stages: Iterable[pynini.Fst]) -> tuple[int, pynini.Fst]:
-    """How many states it took to run the word through the stages, and its paths."""
-    tried, lattice = 0, chain(labels)
-    for stage in stages:
-        lattice = pynini.compose(lattice, stage, connect=False)
-        tried += lattice.num_states()
-        lattice.connect()
-    return tried, lattice
+class _Stage:
+    """One machine. If it guesses much, it is tried backwards as well, and kept the faster way."""
+
+    def __init__(self, fst: pynini.Fst) -> None:
+        bare = fst.copy().set_input_symbols(None).set_output_symbols(None)
+        self.fst = with_arc_type(bare, "standard").arcsort("ilabel")
+        self.backward = False
+        self.patience: float = arc_count(fst) / 10  # In states tried: about the cost of reversing.
+
+    def __call__(self, lattice: pynini.Fst) -> pynini.Fst:
+        if self.backward:
+            return pynini.reverse(pynini.compose(pynini.reverse(lattice), self.fst))
+        tried = pynini.compose(lattice, self.fst, connect=False)
+        self.patience -= tried.num_states()
+        if self.patience < 0:
+            self.patience = math.inf
+            turned = pynini.reverse(self.fst).arcsort("ilabel")
+            rival = pynini.compose(pynini.reverse(lattice), turned, connect=False)
+            if 2 * rival.num_states() < tried.num_states():
+                self.fst, self.backward = turned, True
+        return tried.connect()
 
 
 class _Runner:
@@ -92,10 +105,7 @@ class _Runner:
         if self.kinds[1] == "symbol":
             written = symbols_of(stages[-1], "output").items()
             self.names = {label: "?" if name == UNKNOWN else name for label, name in written}
-        bare = (fst.copy().set_input_symbols(None).set_output_symbols(None) for fst in stages)
-        self.stages = [with_arc_type(fst, "standard").arcsort("ilabel") for fst in bare]
-        self.backward, self.tried = False, 0
-        self.patience: float = sum(map(arc_count, stages)) / 10  # About the cost of reversing.
+        self.stages = list(map(_Stage, stages))
 
     def pieces(self, word: str | Sequence[str]) -> Sequence[str]:
         if not isinstance(word, str):
@@ -126,24 +136,13 @@ class _Runner:
             return (" " * spaced).join(map(self.names.__getitem__, labels))
         return unspelled(labels, self.kinds[1])
 
-    def lattice(self, labels: Sequence[int]) -> pynini.Fst:
-        """The word's paths. A machine that guesses much is tried backwards as well."""
-        tried, lattice = _through(labels[::-1] if self.backward else labels, self.stages)
-        if self.backward:
-            return pynini.reverse(lattice)
-        self.tried += tried
-        if self.tried > self.patience:
-            self.patience = math.inf
-            turned = [pynini.reverse(stage).arcsort("ilabel") for stage in self.stages]
-            if 2 * _through(labels[::-1], turned)[0] < tried:
-                self.stages, self.backward = turned, True
-        return lattice
-
     def outputs(
         self, labels: Sequence[int], spaced: bool, limit: int
     ) -> list[tuple[str, float, float | None]]:
         """At most `limit` outputs, each with its weight and probability."""
-        lattice = self.lattice(labels)
+        lattice = chain(labels)
+        for stage in self.stages:
+            lattice = stage(lattice)
         if not lattice.num_states():
             return []
         every = _all_paths(lattice)

@@ -35,7 +35,7 @@ class Cascade:
         tabled = {name: with_symbols(fst) for name, fst in stages.items()}
         self.alphabet = Alphabet(s for fst in tabled.values() for s in known_symbols(fst))
         self.stages = {
-            name: relabel(expanded(fst, self.alphabet), self.alphabet)
+            name: relabel(expanded(fst, self.alphabet), self.alphabet).arcsort()
             for name, fst in tabled.items()
         }
 

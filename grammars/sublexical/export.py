@@ -9,6 +9,7 @@ over those with one output, is the model's probability. Weights are tropical, as
 shortest path is the likeliest sublexicon. Do not determinize: that would merge paths.
 """
 
+import itertools
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 MAX_ARCS = 5_000_000
 """Of one machine for the whole model: 80 MB as a file."""
-STAGE_STATES = 40
+STAGE_STATES = 200
 """Of one sublexicon's share of a stage in a cascade, unless a constraint alone has more."""
 _MAX_PAIRS = 100_000_000  # Of arcs and states in a composition; it meets few of those pairs.
 
@@ -142,13 +143,17 @@ def to_cascade(
     anything = on_bases.anything
 
     def layers(name: str, scorers: Scorers, grammars: Iterable[Grammar]) -> dict[str, pynini.Fst]:
+        """Each stage reads in one direction, so that it can be run without guessing."""
         built = [scorers.build(grammar, STAGE_STATES) for grammar in grammars]
-        return {
-            f"{name}-{depth + 1}": _tagged(
-                tags, (own[depth].forward() if depth < len(own) else anything for own in built)
+        rows = (
+            row
+            for backward in (True, False)
+            for row in itertools.zip_longest(
+                *([s.forward() for s in own if s.backward == backward] for own in built),
+                fillvalue=anything,
             )
-            for depth in range(max(map(len, built)))
-        }
+        )
+        return {f"{name}-{number}": _tagged(tags, row) for number, row in enumerate(rows, 1)}
 
     shared = on_derivatives.build(model.shared, STAGE_STATES)
     stages = {
