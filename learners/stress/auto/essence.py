@@ -3,6 +3,7 @@
 - `thinned`: the words in a standard order, and not too many of them.
 - `counterexamples`: shapes that thinning should not have left out.
 - `tempered`: counts that let the broad pattern decide, not a large lexicon's quirks.
+- `looks_complete`: whether it seems to list every word up to some length.
 """
 
 from collections.abc import Sequence
@@ -35,7 +36,7 @@ def thinned(evidence: Evidence, needed: Sequence[int] = ()) -> Evidence:
     quota = np.searchsorted(np.bincount(places, lengths).cumsum(), MAX_SYLLABLES)
     kept = np.isin(shapes, np.append(shapes[places <= quota], needed))
     whole = int(lengths[~kept].min(initial=lengths[-1] + 1)) - 1
-    return replace(evidence.take(order[kept]), complete=whole * _looks_complete(evidence))
+    return replace(evidence.take(order[kept]), complete=whole * looks_complete(evidence))
 
 
 def counterexamples(table: Ints, evidence: Evidence) -> list[int]:
@@ -65,7 +66,7 @@ def tempered(evidence: Evidence) -> Evidence:
     return replace(evidence, counts=evidence.counts / max(1, evidence.minority / MAX_MINORITY))
 
 
-def _looks_complete(evidence: Evidence) -> bool:
+def looks_complete(evidence: Evidence) -> bool:
     """Whether the sample seems to list all words up to some length, as the paper's samples do.
 
     Each word occurs once, the longest words are the most numerous, and nearly every shape is a
