@@ -2,6 +2,7 @@
 
 - `read_chart`: a user's feature file.
 - `arpabet`: the built-in chart for CMUdict's symbols.
+- `spelling_chart`: the chart for some words in plain spelling.
 - `choose_chart`: the user's chart, a built-in one by name, or the one that fits the words.
 """
 
@@ -10,6 +11,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from phonolearn.grammars.segments import ipa
+from phonolearn.grammars.segments import spelling
 from phonolearn.grammars.segments.chart import Chart, feature_name
 from phonolearn.grammars.segments.symbols import PRIMARY, SECONDARY, fold
 from phonolearn.grammars.tables import Source, read_table
@@ -78,6 +80,12 @@ def _from_mgl(cells: list[str]) -> list[str]:
     return cells[:1] + [{"1": "+", "0": "-", "-1": "0"}.get(cell, cell) for cell in cells[1:]]
 
 
+def spelling_chart(words: Sequence[str]) -> Chart:
+    """The open chart for plain spelling, with the vowels of these words if they must be inferred."""
+    rows = {v: ("+", *spelling.features_of(v)[1:]) for v in spelling.inferred_vowels(words)}
+    return Chart(spelling.FEATURES, rows, "spelling")
+
+
 def choose_chart(
     features: Chart | Source | None, words: Sequence[str], encoding: str = "utf-8"
 ) -> Chart:
@@ -94,5 +102,5 @@ def choose_chart(
     if features == "arpabet":
         return arpabet()
     if features in ("ipa", "spelling"):
-        return Chart.ipa() if features == "ipa" else Chart.spelling()
+        return Chart.ipa() if features == "ipa" else spelling_chart(words)
     return read_chart(features, encoding)

@@ -2,6 +2,7 @@
 
 - `read_wugs`: the distinct words in the first column of a file or list.
 - `Predictions`: many bases' derivatives, as arrays; `Derivative`: one of them.
+- `rating`: the score of a probability, in a model of so many pairs.
 - `wug_table`: predictions, spelled as their bases were.
 """
 
@@ -45,6 +46,13 @@ class Predictions(NamedTuple):
     floor: float = 0.0
 
 
+def rating(probability: Floats, pairs: int) -> Floats:
+    """Speakers' graded ratings are less extreme than choices: a third of the log odds."""
+    margin = 1 / (pairs + 2)
+    odds: Floats = np.cbrt(1 / np.clip(probability, margin, 1 - margin) - 1)
+    return 1 / (1 + odds)
+
+
 def read_wugs(source: Source, chart: Chart, encoding: str = "utf-8") -> Segmented:
     """The words under the heading `base`, or in the first column. There must be at least one."""
     table = read_table(source, encoding).select({"base": BASE_HEADINGS})
@@ -58,9 +66,11 @@ def read_wugs(source: Source, chart: Chart, encoding: str = "utf-8") -> Segmente
 
 def wug_table(wugs: Segmented, predictions: Predictions, operations: Sequence[str]) -> ResultTable:
     """A base that no operation applies to gets a row with no derivative."""
-    chart, bases, forms, probability, rating, operation, _ = predictions
+    chart, bases, forms, probability, ratings, operation, _ = predictions
     counts = np.bincount(bases, minlength=len(wugs.words)).tolist()
-    derivatives = zip(forms, probability.tolist(), rating.tolist(), operation.tolist(), strict=True)
+    derivatives = zip(
+        forms, probability.tolist(), ratings.tolist(), operation.tolist(), strict=True
+    )
     rows: list[Sequence[Cell]] = []
     for word, style, count in zip(wugs.words, wugs.styles, counts, strict=True):
         base = style.write(word, chart)
