@@ -81,10 +81,9 @@ def _path_sets(machine: Automaton, depth: int) -> Iterator[Ints]:
     if depth != 1 or len(machine.alphabet) > _FEW_SYMBOLS:
         yield from (identify(paths).astype(np.int64) for paths, _, _ in _paths(machine, depth))
         return
-    sets = np.zeros(machine.size, dtype=np.int64)  # The paper's case: a bit for each symbol.
-    for label in np.flatnonzero(np.bincount(machine.labels)).tolist():
-        sets[machine.sources[machine.labels == label]] |= 1 << (label - 1)
-    yield sets
+    sets = np.zeros(machine.size, dtype=np.int16)  # The paper's case: a bit for each symbol.
+    np.bitwise_or.at(sets, machine.sources, np.int16(1) << (machine.labels.astype(np.int16) - 1))
+    yield sets.astype(np.int64)
 
 
 def _spelled(machine: Automaton, depth: int, order: int) -> list[frozenset[str]]:

@@ -21,9 +21,10 @@ MAX_FOLDED_ARCS = 5_000_000
 
 def _grow(words: Strings) -> tuple[Ints, Ints, Ints]:
     """The parent and incoming label of each state after the root, and each word's last state."""
-    base = int(words.labels.max(initial=0)) + 1
+    symbols = np.ascontiguousarray(words.labels)
+    base = int(symbols.max(initial=0)) + 1
     order = np.argsort(-words.lengths, kind="stable")  # The words still going come first.
-    starts, symbols = words.starts[order], np.ascontiguousarray(words.labels)
+    starts = words.starts[order]
     going = len(words) - np.cumsum(np.bincount(words.lengths))
     states = np.zeros(len(words), dtype=np.int64)  # Within its level, while a word is still going.
     parents, labels = [states[:0].copy()], [states[:0].copy()]

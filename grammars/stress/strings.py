@@ -131,11 +131,11 @@ def scan_syllables(blocks: Iterable[bytes], file: str, first_line: int) -> tuple
             for number, text in enumerate(block.decode().split("\n"), line):
                 with located(file, number):
                     parse_syllables(text.strip())
-        kept = (codes[:-1] + levels).take(np.flatnonzero(codes[:-1] <= _END))
-        ends = np.append(np.flatnonzero(kept == _END), len(kept))
-        lengths.append(np.diff(ends, prepend=-1) - 1)
-        labels += kept.tobytes().replace(bytes([_END]), b"")
-        line += len(ends)
+        kept = (codes[:-1] + levels).tobytes().translate(None, bytes([_GAP, _MARK, 2 * _MARK]))
+        ends = np.flatnonzero(np.frombuffer(kept, dtype=np.uint8) == _END)
+        lengths.append(np.diff(ends, prepend=-1, append=len(kept)) - 1)
+        labels += kept.translate(None, bytes([_END]))
+        line += len(ends) + 1
     sizes = np.concatenate(lengths)
     if len(sizes):
         with located(file, first_line + int(sizes.argmax())):

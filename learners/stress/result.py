@@ -1,6 +1,5 @@
 """`LearnedStress`: a stress model with how it was learned, as text, JSON and HTML."""
 
-import html
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,11 +9,9 @@ import numpy as np
 import pynini
 
 from phonolearn.fst.alphabet import symbols_of
-from phonolearn.fst.automaton import is_final
-from phonolearn.fst.drawing import to_svg
-from phonolearn.fst.errors import LimitError
 from phonolearn.fst.language import accepts
-from phonolearn.fst.results import Cell, ResultTable
+from phonolearn.fst.markup import block, facts
+from phonolearn.fst.results import ResultTable
 from phonolearn.fst.strings import Ints, Strings
 from phonolearn.grammars.stress import SYLLABLES, names_of
 from phonolearn.grammars.stress.catalogue import entry_named
@@ -114,16 +111,6 @@ class LearnedStress(StressModel):
         """The words of the sample that the grammar rejects."""
         return list(map(str, self.exception_table.column("word")))
 
-    def state_table(self) -> ResultTable:
-        """The acceptor: where each syllable leads from each state. Words start in state 0."""
-        arcs = [{a.ilabel: a.nextstate for a in self._fst.arcs(s)} for s in self._fst.states()]
-        labels = sorted(set().union(*arcs))
-        rows: list[tuple[Cell, ...]] = [
-            (state, *(out.get(label, "·") for label in labels), "yes" * is_final(self._fst, state))
-            for state, out in enumerate(arcs)
-        ]
-        return ResultTable(("state", *SYLLABLES.decode(labels), "final"), rows)
-
     def summary(self) -> dict[str, object]:
         """What `--json` prints."""
         seen, auto = self.training, self._auto
@@ -220,10 +207,5 @@ class LearnedStress(StressModel):
         return f"<LearnedStress: {self.findings()['Learned']}>"
 
     def _repr_html_(self) -> str:
-        facts = (f"<dt>{k}</dt><dd>{html.escape(v)}</dd>" for k, v in self.findings().items())
-        try:
-            picture = to_svg(self._fst)
-        except LimitError:
-            picture = "<p>The acceptor is too large to draw.</p>"
         exceptions = self._first_exceptions()._repr_html_() if len(self._rejected) else ""
-        return f"<dl>{''.join(facts)}</dl>{picture}{exceptions}"
+        return block(facts(self.findings()), super()._repr_html_(), exceptions)

@@ -22,7 +22,9 @@ from phonolearn.scripts.cli.common import (
     output_option,
     print_json,
     print_table,
+    report_option,
     words_or_file,
+    write_report,
 )
 
 _MACHINES = ("acceptor", "merged", "weighted", "transducer", "segments")
@@ -66,6 +68,7 @@ def _transcription_options(command: Callable[..., Any]) -> Callable[..., Any]:
     show_default=True,
     help="Which machine -o writes; segments is the transducer that stresses transcriptions.",
 )
+@report_option
 @json_option
 def learn(
     words: str,
@@ -74,6 +77,7 @@ def learn(
     exceptions: str | None,
     output: str | None,
     machine: str,
+    report: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -95,6 +99,7 @@ def learn(
         acceptor = canonical(merged)
         if output:
             write_machine(merged if machine == "merged" else acceptor, output)
+        write_report(report, words, acceptor)
         if as_json:
             states = acceptor.num_states()
             print_json({"learner": kept["learner"], "states": states, "exceptions": []})
@@ -106,6 +111,7 @@ def learn(
         grammar.save(output, machine)
     if exceptions:
         write_file(exceptions, grammar.exception_table.tsv())
+    write_report(report, words, grammar)
     if as_json:
         print_json(grammar.summary())
     else:

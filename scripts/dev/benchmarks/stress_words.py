@@ -68,15 +68,16 @@ def _write_lhor(path: Path, longest: int) -> int:
 
 def _long_lists(folder: Path) -> ResultTable:
     rows: list[tuple[Cell, ...]] = []
+    options = ("--learner", "fbnl", "-o", folder / "g.fst")
     for longest in (18, 19, 20):
         words = _write_lhor(path := folder / "long.txt", longest)
-        cost = command_cost("stress", "learn", path, "--learner", "fbnl", "-o", folder / "g.fst")
+        cost = command_cost("stress", "learn", path, *options, repeats=3)
         rows.append((words, round(cost.seconds, 2), round(cost.megabytes), None, None))
     learned: list[stress.StressGrammar] = []
     gc.disable()  # The collector would only slow the baseline down.
-    baseline = call_seconds(lambda: learned.append(plain_learner(path)))
+    baseline = call_seconds(lambda: learned.append(plain_learner(path)), repeats=3)
     gc.enable()
-    if learned != [stress.pattern(folder / "g.fst")]:
+    if learned[0] != stress.pattern(folder / "g.fst"):
         raise AssertionError("the baseline learned another grammar")
     rows[-1] = (*rows[-1][:3], round(baseline, 1), round(baseline / cost.seconds, 1))
     return ResultTable(("words", "seconds", "MB", "baseline seconds", "times as fast"), rows)

@@ -199,7 +199,7 @@ def test_it_shows_itself_in_a_notebook():
         [*latin_like((), 200), "/tatataˈta/"], weight='H=[+long]|[^"a"]'
     )._repr_html_()
     assert "<svg" in page
-    assert "<td>/tatataˈta/</td>" in page
+    assert ">/tatataˈta/</td>" in page
     assert "&quot;a&quot;" in page
 
 
