@@ -13,6 +13,7 @@ from itertools import pairwise
 import numpy as np
 
 from phonolearn.fst.strings import Ints
+from phonolearn.fst.trees import identify
 from phonolearn.learners.stress.auto.evidence import Evidence
 from phonolearn.learners.stress.auto.tables import accepted, stressings
 
@@ -30,13 +31,16 @@ def thinned(evidence: Evidence, needed: Sequence[int] = ()) -> Evidence:
     """
     shapes, lengths = evidence.shape_numbers, evidence.words.lengths
     lots = np.random.default_rng(0).permutation(len(evidence.examples))[shapes]
-    order = np.lexsort((evidence.tree.ends, lots, -evidence.shape_counts[shapes], lengths))
+    order = np.lexsort((lots, -evidence.shape_counts[shapes], lengths))
     shapes, lengths = shapes[order], lengths[order]
     places = np.arange(len(order)) - np.searchsorted(lengths, lengths)
     quota = np.searchsorted(np.bincount(places, lengths).cumsum(), MAX_SYLLABLES)
     kept = np.isin(shapes, np.append(shapes[places <= quota], needed))
     whole = int(lengths[~kept].min(initial=lengths[-1] + 1)) - 1
-    return replace(evidence.take(order[kept]), complete=whole * looks_complete(evidence))
+    rows = order[kept]
+    runs = np.cumsum(np.diff(shapes[kept], prepend=-1) != 0)
+    rows = rows[np.lexsort((identify(evidence.words.take(rows)), runs))]
+    return replace(evidence.take(rows), complete=whole * looks_complete(evidence))
 
 
 def counterexamples(table: Ints, evidence: Evidence) -> list[int]:
@@ -75,7 +79,7 @@ def looks_complete(evidence: Evidence) -> bool:
     tokens = evidence.length_counts
     if (evidence.counts != 1).any() or tokens[-1] + 1 < 0.9 * tokens.max():
         return False
-    shapes = set(evidence.shapes.take(evidence.examples))
+    shapes = set(evidence.shapes.take(evidence.examples[:_CHECKED_SHAPES]))
     below = {longer: shorter for shorter, longer in pairwise(np.flatnonzero(tokens).tolist())}
     grown = [s[:n] in shapes or s[-n:] in shapes for s in shapes if (n := below.get(len(s), 0)) > 1]
     return sum(grown) >= 0.9 * len(grown) > 0

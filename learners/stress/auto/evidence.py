@@ -66,7 +66,8 @@ class Evidence:
             raise InputError("the sample repeats a word; give it once, with the sum of its counts")
         counts = counts / min(counts.min(), 1)
         symbols = np.flatnonzero(np.bincount(np.append(sample.labels, 0)))
-        words = Strings(np.searchsorted(symbols, sample.labels), sample.lengths)
+        numbers = np.searchsorted(symbols, np.arange(len(SYLLABLES) + 1)).astype(np.int32)
+        words = Strings(numbers[sample.labels], sample.lengths)
         return cls(words, counts, symbols)
 
     def reversed(self) -> "Evidence":
@@ -90,7 +91,7 @@ class Evidence:
     @cached_property
     def shapes(self) -> Strings:
         """Each word's weights."""
-        return Strings(self.weights[self.words.labels], self.words.lengths)
+        return Strings(self.weights.astype(np.int32)[self.words.labels], self.words.lengths)
 
     @cached_property
     def tree(self) -> Tree:

@@ -6,20 +6,22 @@ from dataclasses import dataclass
 import pynini
 
 from phonolearn.fst.alphabet import Word
-from phonolearn.fst.language import canonical
+from phonolearn.fst.language import accepts, canonical
 from phonolearn.fst.strings import Bools, Floats, Strings
+from phonolearn.grammars.stress.syllables import SYLLABLES
 from phonolearn.learners.stress.auto.effort import Effort
 from phonolearn.learners.stress.auto.essence import counterexamples, tempered, thinned
 from phonolearn.learners.stress.auto.evidence import Evidence
 from phonolearn.learners.stress.auto.probabilities import weighted_acceptor
 from phonolearn.learners.stress.auto.search import Candidate, Search
 from phonolearn.learners.stress.auto.support import shapes_to_elicit, verdict
-from phonolearn.learners.stress.auto.tables import accepted, to_fst
+from phonolearn.learners.stress.auto.tables import to_fst
 
 NEIGHBORHOODS = (1, 1), (2, 1), (1, 2), (2, 2)
 _FEW_WORDS = 500
 """The neighborhood learners are slow on a larger sample, unless it is complete."""
-_ROUNDS = 4
+_RETRIES = 3
+"""Further searches, if words thinned out of a complete sample show the result to be wrong."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,40 +50,34 @@ def learn_auto(sample: Strings, counts: Floats) -> AutoResult:
 
     Raises `InputError` for any other sample, and `LimitError` for a word of over 100 syllables.
 
-    >>> from phonolearn.grammars.stress import SYLLABLES, StressGrammar
+    >>> import numpy as np
+    >>> from phonolearn.grammars.stress import StressGrammar
     >>> words = ["L'", "L' L", "L' L L", "L L' L", "L' L L L"]
     >>> result = learn_auto(SYLLABLES.pack(map(str.split, words)), np.array([5, 9, 9, 1, 6.0]))
     >>> StressGrammar(result.acceptor).assign("L L L L L"), result.exceptions.tolist()
     (["L' L L L L"], [False, False, False, True, False])
     """
     evidence = Evidence.of(sample, counts)
-    best, *rivals = _ranked_grammars(evidence)
+    seen, needed = thinned(evidence), set[int]()
+    best, *rivals = _search(tempered(seen))
+    for _ in range(_RETRIES if seen.complete and len(seen.words) < len(sample) else 0):
+        if not (mistaken := set(counterexamples(best.tables[0], evidence)) - needed):
+            break
+        needed |= mistaken
+        best, *rivals = _search(tempered(thinned(evidence, sorted(needed))))
+
     table = best.tables[0]
-    regular = accepted(table[None], evidence.tree)[:, 0]
+    acceptor = canonical(to_fst(table, evidence.symbols))
     margin = rivals[0].bits - best.bits if rivals else math.inf
     return AutoResult(
-        acceptor=canonical(to_fst(table, evidence.symbols)),
-        weighted=weighted_acceptor(table, evidence),
-        exceptions=~regular,
+        acceptor=acceptor,
+        weighted=weighted_acceptor(table, seen),
+        exceptions=~accepts(acceptor, sample, SYLLABLES),
         bits=best.bits,
         margin=margin,
         support=verdict(best, margin, evidence.counts.sum()),
         elicit=tuple(shapes_to_elicit(best, rivals, evidence.symbols)),
     )
-
-
-def _ranked_grammars(evidence: Evidence) -> list[Candidate]:
-    """Searches on part of the sample, again if the rest of a complete sample shows mistakes."""
-    needed: list[int] = []
-    for _ in range(_ROUNDS):
-        seen = tempered(thinned(evidence, needed))
-        ranked = _search(seen)
-        if not seen.complete or len(seen.words) == len(evidence.words):
-            break
-        if not (new := set(counterexamples(ranked[0].tables[0], evidence)).difference(needed)):
-            break
-        needed += new
-    return ranked
 
 
 def _search(evidence: Evidence) -> list[Candidate]:

@@ -13,7 +13,6 @@ import pynini
 
 from phonolearn.fst.strings import Floats, Ints
 from phonolearn.grammars.stress.syllables import SYLLABLES
-from phonolearn.learners.stress.auto.essence import thinned
 from phonolearn.learners.stress.auto.evidence import Evidence
 from phonolearn.learners.stress.auto.tables import (
     DEAD,
@@ -175,7 +174,7 @@ def weighted_acceptor(table: Ints, evidence: Evidence) -> pynini.Fst:
     """A minimal table as a probabilistic acceptor. Words that it rejects play no part."""
     model = _Model(table, (table > 0) / table.shape[1], math.inf)
     if len(regular := np.flatnonzero(accepted(table[None], evidence.tree))):
-        model = _fitted(table, thinned(evidence.take(regular)))
+        model = _fitted(table, evidence.take(regular))
     fst = pynini.Fst()
     fst.add_states(len(model.table) - 1)
     chances = _normalized(model.table, model.values)

@@ -5,7 +5,6 @@ in both directions, and a grammar is charged for the smaller of its two canonica
 """
 
 import itertools
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -32,7 +31,6 @@ from phonolearn.learners.stress.auto.tables import (
 )
 from phonolearn.learners.stress.neighborhood import forward_backward
 
-_X = eval(os.environ.get("AUTOX", "{}"))
 _FOLDS = 2
 """Machines from each direction and tolerance."""
 _CLIMBS = 3
@@ -42,6 +40,7 @@ _KEPT = 3
 _PROBE, _SLACK = 48, 4
 """Edits are first run on this many words, and dropped if they lose this many more of them."""
 _CHUNK = 400_000
+"""Edits are scored in stacks of about this many cells, to bound the memory."""
 _MAX_EDITED = 24
 """Larger machines have too many edits to try."""
 
