@@ -2,7 +2,7 @@
 
 - `to_dot`: Graphviz source.
 - `render`: SVG, PDF or PNG from Graphviz source.
-- `to_svg`: an `<svg>` element for a page or notebook.
+- `to_svg`, `to_html`: an `<svg>` element for a page or notebook.
 """
 
 import math
@@ -16,6 +16,7 @@ import pynini
 from phonolearn.fst.alphabet import SIDES, labels_of, symbols_of
 from phonolearn.fst.automaton import Automaton, is_final
 from phonolearn.fst.errors import LimitError
+from phonolearn.fst.markup import paragraph, picture
 from phonolearn.fst.tokens import OpenAlphabetError, unspelled, with_symbols
 from phonolearn.fst.wildcards import IDENTITY, UNKNOWN
 
@@ -135,11 +136,18 @@ def render(dot: str, extension: str) -> bytes:
     """Lays out Graphviz source as `svg`, `pdf` or `png`."""
     import pygraphviz
 
-    picture: bytes = pygraphviz.AGraph(string=dot).draw(format=extension, prog="dot")
-    return picture
+    content: bytes = pygraphviz.AGraph(string=dot).draw(format=extension, prog="dot")
+    return content
 
 
 def to_svg(machine: pynini.Fst | Automaton) -> str:
     """The picture as an `<svg>` element."""
-    document = render(to_dot(machine), "svg").decode()
-    return document[document.index("<svg") :]
+    return picture(render(to_dot(machine), "svg"))
+
+
+def to_html(machine: pynini.Fst | Automaton) -> str:
+    """`to_svg`, or a sentence if the machine is too large to draw."""
+    try:
+        return to_svg(machine)
+    except LimitError:
+        return paragraph("The machine is too large to draw.")

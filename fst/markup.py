@@ -1,6 +1,6 @@
 """The HTML that results are made of, for notebooks and reports alike.
 
-- `paragraph`, `facts`: from plain text, which stays text.
+- `paragraph`, `facts`, `cell`: from plain text, which stays text.
 - `picture`: from an SVG document.
 - `scrolling`, `block`: from other HTML.
 
@@ -8,7 +8,11 @@ A fragment carries what style it needs, since a notebook has none of ours.
 """
 
 import html
+import re
 from collections.abc import Mapping
+
+_SMALLEST = 0.5
+_UNBROKEN = 40
 
 
 def paragraph(text: str) -> str:
@@ -28,10 +32,25 @@ def facts(items: Mapping[str, object]) -> str:
     return f'<dl style="{grid}">{rows}</dl>'
 
 
+def cell(tag: str, text: str, side: str = "left", style: str = "") -> str:
+    """A `td` or `th`. A transcription stays on one line, and a heading breaks only at spaces."""
+    content = html.escape(text)
+    if tag == "th" and " " in text and not text.startswith("/"):
+        content = re.sub(r"\S+", r'<span style="white-space:nowrap">\g<0></span>', content)
+        wrapping = "vertical-align:bottom"
+    elif len(text) > _UNBROKEN:
+        wrapping = "min-width:20em"
+    else:
+        wrapping = "white-space:pre" + ";vertical-align:bottom" * (tag == "th")
+    return f'<{tag} style="text-align:{side};{wrapping};{style}">{content}</{tag}>'
+
+
 def picture(svg: bytes) -> str:
-    """The document's `<svg>` element, which shrinks to fit a narrow page."""
+    """The document's `<svg>` element. It shrinks to fit the page, while it stays legible."""
     text = svg.decode()
-    return '<svg style="max-width:100%;height:auto"' + text[text.index("<svg") + len("<svg") :]
+    rest = text[text.index("<svg") + len("<svg") :]
+    least = _SMALLEST * float(re.findall(r'\swidth="([\d.]+)pt"', rest)[0])
+    return f'<svg style="max-width:100%;min-width:{least:.0f}pt;height:auto"{rest}'
 
 
 def scrolling(content: str) -> str:

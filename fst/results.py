@@ -1,14 +1,13 @@
 """`ResultTable`: rows under named columns, which render as TSV, aligned text and HTML."""
 
 import csv
-import html
 import io
 import math
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from phonolearn.fst.markup import block, paragraph, scrolling
+from phonolearn.fst import markup
 
 Cell = str | int | float | None
 MAX_SHOWN_CELLS = 10_000
@@ -108,13 +107,10 @@ class ResultTable:
         sides = ["right" if is_number else "left" for is_number in numeric]
 
         def line(tag: str, cells: Sequence[str]) -> str:
-            inner = "".join(
-                f'<{tag} style="text-align:{side}">{html.escape(cell)}</{tag}>'
-                for cell, side in zip(cells, sides, strict=True)
-            )
+            inner = "".join(markup.cell(tag, *pair) for pair in zip(cells, sides, strict=True))
             return f"<tr>{inner}</tr>"
 
         body = "\n".join(line("td", cells) for cells in rows)
         table = f"<table><thead>{line('th', self.columns)}</thead><tbody>{body}</tbody></table>"
         rest = f"The first {shown:,} of {len(self):,} rows." if len(self) > shown else ""
-        return block(scrolling(table), paragraph(rest))
+        return markup.block(markup.scrolling(table), markup.paragraph(rest))

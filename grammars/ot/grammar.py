@@ -14,6 +14,8 @@ import pynini
 from phonolearn.fst.building import chain
 from phonolearn.fst.errors import InputError, LimitError, remark
 from phonolearn.fst.language import canonical
+from phonolearn.fst.markup import block, paragraph
+from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.ot.compilation import optimal
 from phonolearn.grammars.ot.constraints import Constraint
 from phonolearn.grammars.ot.gen import Gen
@@ -46,6 +48,15 @@ class OTGrammar:
 
     def __repr__(self) -> str:
         return f"<OTGrammar {self.system.name}: {self}>"
+
+    def table(self) -> ResultTable:
+        """The constraints in rank order, with their definitions."""
+        return ResultTable(
+            ("constraint", "definition"), [(c.name, c.text) for c in self.constraints]
+        )
+
+    def _repr_html_(self) -> str:
+        return block(paragraph(str(self)), self.table()._repr_html_())
 
     def _winners(
         self, candidates: pynini.Fst, keep: Callable[[pynini.Fst, Constraint], pynini.Fst]

@@ -4,7 +4,6 @@
 - `Ranking`: all the rankings that meet some conditions, with their Hasse diagram.
 """
 
-import html
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -16,6 +15,7 @@ from typing import TYPE_CHECKING
 from phonolearn.fst.drawing import quoted, render
 from phonolearn.fst.errors import InputError, suggestion
 from phonolearn.fst.files import FileName, display_name, write_file
+from phonolearn.fst.markup import block, facts, picture
 from phonolearn.grammars.ot.conditions import Conditions
 
 if TYPE_CHECKING:
@@ -119,14 +119,17 @@ class Ranking:
     def __str__(self) -> str:
         return " >> ".join(name for stratum in self.strata for name in stratum)
 
+    def findings(self) -> dict[str, str]:
+        """One total order, the strata, and what every order must have."""
+        return {
+            "One order": str(self),
+            "Strata": " >> ".join(map(", ".join, self.strata)),
+            "Required": "; ".join(self.requirements) or "nothing",
+        }
+
     def __repr__(self) -> str:
-        strata = " >> ".join(map(", ".join, self.strata))
-        needed = "; ".join(self.requirements) or "nothing"
-        return f"{self}\nStrata: {strata}\nRequired: {needed}"
+        lines = (f"{heading}: {text}" for heading, text in self.findings().items())
+        return "\n".join(lines).removeprefix("One order: ")
 
     def _repr_html_(self) -> str:
-        picture = render(self.to_dot(), "svg").decode()
-        caption = "<br/>".join(map(html.escape, repr(self).splitlines()))
-        return (
-            f"<figure>{picture[picture.index('<svg') :]}<figcaption>{caption}</figcaption></figure>"
-        )
+        return block(facts(self.findings()), picture(render(self.to_dot(), "svg")))

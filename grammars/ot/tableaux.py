@@ -3,16 +3,17 @@
 - `Candidate`: one row.
 - `Tableau`: the candidates for one input. `ranked` marks the winners of a ranking.
 - `Contenders`: the candidates that can win, each with the ranking that it needs.
+- `joined`: several tableaux as one table.
 """
 
-import html
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from phonolearn.fst.errors import InputError, LimitError
+from phonolearn.fst.markup import cell
 from phonolearn.fst.results import Cell, ResultTable, cell_text
 from phonolearn.grammars.ot.conditions import Vector, unbounded, winning_conditions
 from phonolearn.grammars.ot.ranking import Ranking, parse_ranking
@@ -176,18 +177,25 @@ class Tableau:
         return repr(self.drawn())
 
     def _repr_html_(self) -> str:
-        def cell(tag: str, text: Cell, style: str = "") -> str:
-            content = html.escape(cell_text(text))
-            return f'<{tag} style="border:1px solid #999;{style}">{content}</{tag}>'
-
-        drawn = self.drawn()
-        lines = ["".join(cell("th", heading) for heading in drawn.columns)]
-        for (form, *marks), idle in zip(drawn.rows, self.idle(), strict=True):
-            styles = ["background:#8883" if column in idle else "" for column in range(len(marks))]
-            cells = (cell("td", text, style) for text, style in zip(marks, styles, strict=True))
-            lines.append(cell("td", form, "text-align:left") + "".join(cells))
+        drawn, ruled = self.drawn(), "border:1px solid #999"
+        sides = [
+            "left",
+            *["center"] * len(self.constraints),
+            *["left"] * len(self._extra_columns()),
+        ]
+        headings = zip(drawn.columns, sides, strict=True)
+        lines = ["".join(cell("th", text, side, ruled) for text, side in headings)]
+        for row, idle in zip(drawn.rows, self.idle(), strict=True):
+            styles = [ruled + ";background:#8883" * (n - 1 in idle) for n in range(len(row))]
+            lines.append("".join(map(partial(cell, "td"), map(cell_text, row), sides, styles)))
         body = "\n".join(f"<tr>{line}</tr>" for line in lines)
         return f'<table class="tableau" style="border-collapse:collapse">{body}</table>'
+
+
+def joined(tableaux: Sequence[Tableau]) -> ResultTable:
+    """The tables of one or more tableaux that have the same columns, as one."""
+    tables = [tableau.table() for tableau in tableaux]
+    return ResultTable(tables[0].columns, [row for table in tables for row in table.rows])
 
 
 def _marks(count: float) -> str:

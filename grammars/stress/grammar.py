@@ -8,13 +8,15 @@ import pynini
 
 from phonolearn.fst.alphabet import symbols_of, table_of
 from phonolearn.fst.att import format_att, parse_att
+from phonolearn.fst.automaton import is_final
 from phonolearn.fst.bridge import segmented
 from phonolearn.fst.building import chain, mapping, transduce
-from phonolearn.fst.drawing import to_svg
+from phonolearn.fst.drawing import to_html
 from phonolearn.fst.errors import InputError, located
 from phonolearn.fst.files import FileName, display_name, read_document, write_document
 from phonolearn.fst.formats import read_machine, write_machine
 from phonolearn.fst.language import accepts, canonical, minimal, witness
+from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.grammars.stress.syllables import (
     PRIMARY,
     SECONDARY,
@@ -88,6 +90,16 @@ class StressGrammar:
         word = witness(self._fst, other._fst)
         return None if word is None else " ".join(word)
 
+    def state_table(self) -> ResultTable:
+        """The acceptor: where each syllable leads from each state. Words start in state 0."""
+        arcs = [{a.ilabel: a.nextstate for a in self._fst.arcs(s)} for s in self._fst.states()]
+        labels = sorted(set().union(*arcs))
+        rows: list[tuple[Cell, ...]] = [
+            (state, *(out.get(label, "·") for label in labels), "yes" * is_final(self._fst, state))
+            for state, out in enumerate(arcs)
+        ]
+        return ResultTable(("state", *SYLLABLES.decode(labels), "final"), rows)
+
     def save(self, path: FileName) -> None:
         """Saves a `.json` model, or the acceptor in any format of `write_machine`."""
         if Path(path).suffix.lower() == ".json":
@@ -110,7 +122,7 @@ class StressGrammar:
         return format_att(self._fst)[0].rstrip()
 
     def _repr_html_(self) -> str:
-        return to_svg(self._fst)
+        return to_html(self._fst)
 
 
 def load(path: FileName, encoding: str = "utf-8") -> StressGrammar:

@@ -49,17 +49,21 @@ class _Search:
         self.constraints, self.system = constraints, system
         self.start = self.analyses = beginnings(constraints, system.last if system else ())
         self.data: list[_Datum] = []
+        self.evidence: list[Tableau] = []
 
     def add(self, tableau: Tableau, outputs: Iterable[str]) -> bool:
         """Whether some analysis remains."""
         self.data.append(_Datum(tableau, tuple(sorted(outputs)), possible_winners(tableau)))
+        before = [each.conditions for each in self.analyses]
         self.analyses = _after(self.analyses, self.data[-1])
+        if before != [each.conditions for each in self.analyses]:
+            self.evidence.append(tableau)
         return bool(self.analyses)
 
     def result(self, certified: bool | None = None) -> RankResult:
         rankings = tuple(Ranking(self.constraints, each.conditions) for each in self.analyses)
         conflict = None if rankings else _explained(self._core(), self.system)
-        return RankResult(rankings, conflict, len(self.data), certified)
+        return RankResult(rankings, conflict, len(self.data), certified, tuple(self.evidence))
 
     def _core(self) -> list[_Datum]:
         """A minimal set of data with no analysis: each pass finds one more that it needs."""

@@ -4,7 +4,7 @@ import html
 from dataclasses import dataclass
 
 from phonolearn.fst.results import ResultTable
-from phonolearn.grammars.ot import Ranking
+from phonolearn.grammars.ot import Ranking, Tableau
 
 CHECKED_LENGTH = 12
 """A ranking that cannot be compiled is compared with a pattern on words of up to this length."""
@@ -47,11 +47,19 @@ class RankResult:
     conflict: Conflict | None
     inputs: int
     certified: bool | None = None
+    evidence: tuple[Tableau, ...] = ()
+    """The tableaux that narrowed down the rankings, in the order in which they did."""
 
     @property
     def ranking(self) -> Ranking | None:
         """The first of `rankings`."""
         return next(iter(self.rankings), None)
+
+    @property
+    def arguments(self) -> list[Tableau]:
+        """`evidence` under the total order of `ranking`; none if there is a conflict."""
+        plain = (Tableau(t.input, t.constraints, t.candidates) for t in self.evidence)
+        return [tableau.ranked(str(self.ranking)) for tableau in plain] if self else []
 
     def __bool__(self) -> bool:
         return bool(self.rankings)

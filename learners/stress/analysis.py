@@ -4,7 +4,6 @@ A language has two canonical acceptors. The tail-canonical one is the smallest t
 deterministic from the left, and the head-canonical one the smallest that is so from the right.
 """
 
-import html
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,9 +12,9 @@ import pynini
 
 from phonolearn.fst.alphabet import Alphabet
 from phonolearn.fst.automaton import Automaton
-from phonolearn.fst.drawing import to_svg
-from phonolearn.fst.errors import LimitError
+from phonolearn.fst.drawing import to_html
 from phonolearn.fst.language import canonical
+from phonolearn.fst.markup import block, facts
 from phonolearn.fst.merging import Neighborhood, neighborhoods
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.stress.catalogue import GrammarSource, names_of, pattern
@@ -87,17 +86,24 @@ class Analysis:
         ]
         return ResultTable(("acceptor", "state", "incoming", "outgoing", "final", "start"), rows)
 
-    def findings(self) -> list[str]:
-        """The verdicts, a line each."""
+    def verdicts(self) -> dict[str, str]:
+        """Whether each acceptor is neighborhood-distinct, in words."""
         width = "" if self.neighborhood == (1, 1) else "{}-{} ".format(*self.neighborhood)
-        lines = [f"equals: {', '.join(self.names) or 'no pattern in the catalogue'}"]
+        verdicts = {}
         for side, acceptor in self._acceptors().items():
             groups = "; ".join(" = ".join(map(str, states)) for states in acceptor.clashes)
-            lines.append(
-                f"{side}-canonical: {acceptor.machine.size} states, {'not ' * bool(groups)}"
+            verdicts[f"{side}-canonical"] = (
+                f"{acceptor.machine.size} states, {'not ' * bool(groups)}"
                 f"{width}neighborhood-distinct{f' (states {groups})' if groups else ''}"
             )
-        return lines
+        return verdicts
+
+    def _findings(self) -> dict[str, str]:
+        return {"equals": ", ".join(self.names) or "no pattern in the catalogue"} | self.verdicts()
+
+    def findings(self) -> list[str]:
+        """The names and the verdicts, a line each."""
+        return [f"{heading}: {text}" for heading, text in self._findings().items()]
 
     def summary(self) -> dict[str, object]:
         """What `--json` prints."""
@@ -112,12 +118,7 @@ class Analysis:
         return "\n".join([*self.findings(), "", repr(self.table)])
 
     def _repr_html_(self) -> str:
-        findings = "<br>".join(map(html.escape, self.findings()))
-        try:
-            picture = to_svg(self.tail.machine)
-        except LimitError:
-            picture = ""
-        return f"<p>{findings}</p>{picture}{self.table._repr_html_()}"
+        return block(facts(self._findings()), to_html(self.tail.machine), self.table._repr_html_())
 
 
 def analyze(

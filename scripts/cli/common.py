@@ -18,6 +18,7 @@ from typing import Any, TypeVar
 import click
 
 from phonolearn.fst.errors import InputError
+from phonolearn.fst.files import display_name
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.tables import Source
 
@@ -87,12 +88,12 @@ report_option = click.option(
 )
 
 
-def write_report(path: str | None, result: object, **more: Any) -> None:
-    """Saves `reports.report(result, **more)`, if `--report` gave a path."""
+def write_report(path: str | None, about: str, *results: object) -> None:
+    """Saves the report on the results, if `--report` gave a path. `about` names their source."""
     if path:
         from phonolearn.scripts.reports import report
 
-        report(result, **more).save(path)
+        report(*results, subtitle=display_name(about)).save(path)
 
 
 def print_table(table: ResultTable) -> None:

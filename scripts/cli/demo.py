@@ -7,7 +7,8 @@ import click
 from phonolearn.fst.files import make_folder, read_text, write_file
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars import stress
-from phonolearn.grammars.sublexical import explain
+from phonolearn.grammars.stress import StressGrammar
+from phonolearn.grammars.sublexical import SublexicalModel, explain
 from phonolearn.learners import learn_stress, learn_sublexicons
 from phonolearn.learners.sublexical.examples import EXAMPLES, example
 from phonolearn.scripts.cli.common import Command, inform
@@ -53,4 +54,20 @@ def demo(out: str | None) -> None:
             Path(out, "plurals.NOTICE"), read_text(example("english").with_suffix(".NOTICE"))
         )
         model.save(Path(out, "plurals.json"))
-        inform(f"\nWrote the data and the grammars to {out}.")
+        _report(grammar, model, page := Path(out, "report.html"))
+        inform(f"\nWrote the data and the grammars to {out}. Open {page} in a browser.")
+
+
+def _report(grammar: StressGrammar, model: SublexicalModel, path: Path) -> None:
+    from phonolearn.scripts.reports import Report, Section, report
+
+    parts = {
+        "Kwakwala": report(grammar),
+        "Plural": report(model, model.wug(EXAMPLES["english"].wugs)),
+    }
+    sections = [
+        Section(f"{name}: {section.heading.lower()}", *section.parts)
+        for name, part in parts.items()
+        for section in part.sections
+    ]
+    Report("Two learners", sections, "Kwakwala stress, and the English plural").save(path)

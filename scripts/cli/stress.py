@@ -18,6 +18,8 @@ from phonolearn.scripts.cli.common import (
     output_option,
     print_json,
     print_table,
+    report_option,
+    write_report,
 )
 from phonolearn.scripts.cli.stress_words import assign, check, learn
 
@@ -138,9 +140,12 @@ def compare(first: str, second: str, as_json: bool, encoding: str) -> int:
 @stress.command()
 @click.argument("grammar")
 @neighborhood_option
+@report_option
 @json_option
 @encoding_option
-def analyze(grammar: str, neighborhood: str, as_json: bool, encoding: str) -> None:
+def analyze(
+    grammar: str, neighborhood: str, report: str | None, as_json: bool, encoding: str
+) -> None:
     """Say whether a grammar is neighborhood-distinct, and name it.
 
     Prints the catalogue patterns that it equals, the states of its tail- and head-canonical
@@ -149,6 +154,7 @@ def analyze(grammar: str, neighborhood: str, as_json: bool, encoding: str) -> No
     Example: phonolearn stress analyze kwakwala
     """
     result = analysis.analyze(grammar, parse_neighborhood(neighborhood), encoding)
+    write_report(report, grammar, result)
     if as_json:
         print_json(result.summary())
     else:

@@ -14,6 +14,8 @@ from phonolearn.fst.files import FileName, display_name, write_file
 from phonolearn.fst.markup import block, paragraph, picture
 
 FORMATS = ("svg", "pdf", "png")
+_SMALL = 40
+"""With up to this many arrows, a diagram's PNG has more pixels than a screen needs."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,4 +41,5 @@ class Figure:
 
 def diagram(dot: str, caption: str = "") -> Figure:
     """A figure that Graphviz lays out."""
-    return Figure(cache(lambda extension: render(dot, extension)), caption)
+    sharp = dot.replace("{", "{ dpi=200", 1) if dot.count("->") <= _SMALL else dot
+    return Figure(cache(lambda kind: render(sharp if kind == "png" else dot, kind)), caption)

@@ -1,6 +1,7 @@
 """A report: one HTML file, with no script in it and nothing to fetch.
 
 - `Section`: a heading over text, facts, tables, figures and results.
+- `folded`: many parts, of which only the first few show at once.
 - `Report`: a title over sections. Each table and figure in it is also a set of files.
 """
 
@@ -10,7 +11,7 @@ import io
 import itertools
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -26,6 +27,7 @@ from phonolearn.scripts.reports.latex import latex_table
 
 MAX_LATEX_CELLS = 20_000
 """A larger table is offered only as TSV."""
+_UNFOLDED = 4
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _KINDS = {
     "svg": ("SVG", "image/svg+xml"),
@@ -54,6 +56,14 @@ class Section:
     def __init__(self, heading: str, *parts: "Part | Section") -> None:
         self.heading = heading
         self.parts = [part for part in parts if part is not None]
+
+
+def folded(what: str, parts: Sequence[Part], total: int) -> list[Part | Section]:
+    """The first few parts, and the others folded away. They are the first of `total`."""
+    if len(parts) <= _UNFOLDED + 1:
+        return list(parts)
+    cut = f"Only the first {len(parts):,} of {total:,} are here." if total > len(parts) else None
+    return [*parts[:_UNFOLDED], Section(f"More {what}", *parts[_UNFOLDED:]), cut]
 
 
 class _Layout(NamedTuple):
@@ -105,16 +115,26 @@ def _parts(section: Section, files: dict[str, bytes]) -> Iterator[str]:
             yield part._repr_html_()
 
 
+def _traceable(svg: str) -> str:
+    """In a Graphviz picture, pointing at a node fades all arrows but those that leave it."""
+    svg = re.sub(r'(class="node")(>\s*<title>(\d+)<)', r'\1 data-node="\3"\2', svg)
+    svg = re.sub(r'(class="edge")(>\s*<title>(\d+)&)', r'\1 data-from="\3"\2', svg)
+    rules = "".join(
+        f'svg:has([data-node="{node}"]:hover) .edge:not([data-from="{node}"]){{opacity:.1}}'
+        for node in re.findall(r'class="node" data-node="(\d+)"', svg)
+    )
+    return f"<style>{rules}</style>" * bool(rules) + svg
+
+
 def _exhibit(part: Displayable, links: str) -> str:
     if not isinstance(part, Figure):
         rows = f"{len(part):,} rows" if isinstance(part, ResultTable) and len(part) > 15 else ""
         caption = f"<figcaption><span>{rows}</span>{links}</figcaption>"
         return f'<figure class="table">{part._repr_html_()}{caption}</figure>'
+    svg = _traceable(markup.picture(part.draw("svg")))
     zoom = '<label class="zoom"><input type="checkbox"/> Full size</label>'
     caption = f"<figcaption><span>{html.escape(part.caption)}</span>{zoom}{links}</figcaption>"
-    return (
-        f'<figure><div class="picture">{markup.picture(part.draw("svg"))}</div>{caption}</figure>'
-    )
+    return f'<figure><div class="picture">{svg}</div>{caption}</figure>'
 
 
 def check_name(path: FileName) -> None:
