@@ -16,7 +16,7 @@ import pynini
 
 from phonolearn.fst.alphabet import SIDES, Alphabet, symbols_of
 from phonolearn.fst.automaton import is_final
-from phonolearn.fst.binary import arc_array, from_arrays
+from phonolearn.fst.binary import MAX_WEIGHT, arc_array, from_arrays
 from phonolearn.fst.errors import InputError, remark
 from phonolearn.fst.tokens import with_symbols
 from phonolearn.fst.wildcards import has_wildcards, known_symbols
@@ -137,7 +137,7 @@ def _labels(names: set[str], table: Mapping[str, int]) -> tuple[dict[str, int], 
 def _weight(text: str) -> float:
     """The weight, or NaN if it is none that a machine can hold."""
     weight = float(text) if _WEIGHT.fullmatch(text) else math.nan
-    return weight if abs(weight) < 3e38 or weight == math.inf else math.nan
+    return weight if abs(weight) < MAX_WEIGHT or weight == math.inf else math.nan
 
 
 def _is_sound(row: _Row) -> bool:

@@ -21,6 +21,8 @@ from phonolearn.fst.errors import InputError
 _MACHINE, _SYMBOLS, _TABLE, _LIST = (
     struct.pack("<i", magic) for magic in (2125659606, 2125658996, 2125656924, 5656924)
 )
+MAX_WEIGHT = 1e30
+"""Sums of weights past this size could overflow to minus infinity, which is no weight."""
 _HFST = b"HFST\0"
 _WEIGHTS = {"standard": "f", "log": "f", "log64": "d"}
 _HEADER = "<iiQqqq"  # Version, flags, properties, start state, states, arcs.
@@ -128,7 +130,7 @@ class _Reader:
             body = _Reader(self.const_as_vector(states, count, weight, bool(flags & _ALIGNED)))
         first = body.at
         finals, arcs = body.vector(states, weight)
-        _require(np.all(np.array(finals) > -np.inf) and np.all(arcs["weight"] > -np.inf))
+        _require(np.all(np.array(finals) > -MAX_WEIGHT) and np.all(arcs["weight"] > -MAX_WEIGHT))
         _require(np.all((arcs["target"] >= 0) & (arcs["target"] < states)))
         for labels, table in zip((arcs["ilabel"], arcs["olabel"]), tables, strict=True):
             _require(np.all(labels >= 0))

@@ -127,6 +127,7 @@ def test_att_numbers(caplog):
         ("m.att", "", "empty"),
         ("m.att", "0\n--\n0\n", "holds 2 machines"),
         ("m.foma", b"\x1f\x8b\x08", "write att"),
+        ("m.fst", pynini.accep("a", weight=-1e35).write_to_string(), "damaged"),
         ("m.fst", "0 1 a b\n1\n", "not an OpenFst file"),
         ("m.hfst", b"HFST\0\4\0\0FOMA", "hfst-fst2txt"),
         ("m.fsa", "0!\n0,1,W0_0\n", "found 1 '!'"),
