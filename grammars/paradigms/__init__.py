@@ -1,6 +1,6 @@
 """Paradigm models: one MaxEnt grammar of changes for all the cells of a UniMorph file."""
 
-from phonolearn.grammars.paradigms.model import ParadigmModel
-from phonolearn.grammars.paradigms.rows import parse_tags
+from phonolearn.grammars.paradigms.model import ParadigmModel, inapplicable
+from phonolearn.grammars.paradigms.rows import has_tags, parse_tags
 
-__all__ = ["ParadigmModel", "parse_tags"]
+__all__ = ["ParadigmModel", "has_tags", "inapplicable", "parse_tags"]

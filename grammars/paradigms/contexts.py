@@ -31,11 +31,11 @@ def _rest(step: Step) -> str:
     return word + EDGE + space
 
 
-def _moved(step: Step) -> str:
+def _moved(step: Step) -> str | None:
     """The next letter, if what left the left edge is coming back as a last word: *wandert aus*."""
     _, space, begun = step.added.rpartition(SPACE)
     lost = step.changes.partition(BECOMES)[0] if space else ""
-    return lost[len(begun) : len(begun) + 1] if lost.startswith(begun) else ""
+    return lost[len(begun) : len(begun) + 1] if lost and lost.startswith(begun) else None
 
 
 SOURCES: dict[str, Callable[[Step], str | None]] = {
@@ -184,7 +184,7 @@ class Contexts:
         return self._numbers[kind]
 
     def values(self, template: Template) -> list[Ints]:
-        """The numbers of each view, then of the condition, to broadcast: step × value × condition."""
+        """Each view's numbers, then the tags'. They broadcast to step × value × condition."""
         views = [self._view(view)[:, :, None] for view in template.views]
         return [*views, self._conditions(template.conditions)[:, None, :]]
 

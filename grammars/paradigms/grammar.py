@@ -32,14 +32,14 @@ ECHOES = {
 
 
 class Situation(NamedTuple):
-    """For each step: which choice each of `ECHOES` is (one past the last, if none), and may be made."""
+    """For each step, the choice that each echo is (or one past the last), and those allowed."""
 
     echoes: Ints
     allowed: Bools
 
 
 class Options:
-    """A target is one choice, the vowels of a harmonic set, any vowel, any change, or an echo.
+    """A target is one choice, the vowels of a harmonic set, any vowel, any letter, or an echo.
 
     A choice's harmony is the sum of the scores of the targets that it belongs to.
     """
@@ -49,7 +49,7 @@ class Options:
         names = {KEEP: "keep", DROP: "delete"}
         sets = {names.get(c) or f"add [{letters.show(c)}]": c for c in choices}
         sets |= {f"add one of [{letters.show(vowels)}]": vowels for vowels in letters.harmony}
-        sets |= {"add a vowel": letters.vowels, "change": choices.replace(KEEP, "")}
+        sets |= {"add a vowel": letters.vowels, "add a letter": "".join(letters.symbols)}
         self.targets = (*sets, *ECHOES)
         self._members = np.array([[c in s for c in choices] for s in sets.values()], np.float32)
 
@@ -77,7 +77,8 @@ class Options:
         """Each choice's, from each target's score."""
         harmonies = np.where(situation.allowed, self.harmonies(scores, situation.echoes), -np.inf)
         odds: Singles = np.exp(harmonies - harmonies.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        odds /= odds.sum(axis=1, keepdims=True)
+        return odds
 
     def by_target(self, amounts: Singles, echoes: Ints) -> Singles:
         """For each target, the total of its choices' amounts."""

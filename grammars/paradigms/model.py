@@ -24,7 +24,7 @@ from phonolearn.grammars.tables import Source
 _BATCH = 2000
 
 
-def inapplicable(what: str, remedy: str = "give it pairs of words from one cell") -> InputError:
+def inapplicable(what: str, remedy: str) -> InputError:
     """The error for a command or option that paradigm models lack."""
     return InputError(f"{what} does not apply to a model of UniMorph rows; {remedy}")
 
@@ -116,7 +116,7 @@ class ParadigmModel:
                     yield (letters.write(lemma), *row, request.written)
 
     def wug(self, words: Source, encoding: str = "utf-8") -> ResultTable:
-        """Inflects a file or list of lemmas with tags: a row for each derivative, likeliest first."""
+        """Inflects a file or list of lemmas with tags: a row for each derivative, best first."""
         file, requests = read_requests(words, encoding)
         return ResultTable((*COLUMNS, "tags"), list(self._rows(requests, file)))
 

@@ -23,12 +23,12 @@ class Form(NamedTuple):
 class Precedent(NamedTuple):
     """What the relatives chose at the same point of the lemma, having added the same letters.
 
-    `count` says how many came that way, up to three. `nearest` is the choice of the one in the
+    `number` says how many came that way, up to three. `nearest` is the choice of the one in the
     most similar `cell`. `by_tag` has, for each tag of the word, the choices of those that share it.
     """
 
     choices: str | None = None
-    count: str | None = None
+    number: str | None = None
     nearest: str | None = None
     cell: str | None = None
     by_tag: tuple[str, ...] = ()
@@ -38,7 +38,7 @@ _NO_PRECEDENT = Precedent()
 
 
 class Relatives:
-    """Some forms of one lemma, the nearest to the cell `tags` first. A set of them is a bit mask."""
+    """Forms of one lemma, the nearest to the cell `tags` first. Sets of them are bit masks."""
 
     def __init__(self, forms: list[Form], tags: Tags) -> None:
         self._forms = forms

@@ -10,8 +10,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from phonolearn.grammars.segments import ipa
-from phonolearn.grammars.segments import spelling
+from phonolearn.grammars.segments import ipa, spelling
 from phonolearn.grammars.segments.chart import Chart, feature_name
 from phonolearn.grammars.segments.symbols import PRIMARY, SECONDARY, fold
 from phonolearn.grammars.tables import Source, read_table
@@ -81,7 +80,7 @@ def _from_mgl(cells: list[str]) -> list[str]:
 
 
 def spelling_chart(words: Sequence[str]) -> Chart:
-    """The open chart for plain spelling, with the vowels of these words if they must be inferred."""
+    """The open chart for plain spelling, with these words' vowels if they must be inferred."""
     rows = {v: ("+", *spelling.features_of(v)[1:]) for v in spelling.inferred_vowels(words)}
     return Chart(spelling.FEATURES, rows, "spelling")
 

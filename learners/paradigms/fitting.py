@@ -10,6 +10,7 @@ dropped. And contexts are hidden at random, so that each kind of evidence learns
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -65,8 +66,8 @@ class _Candidates:
         numbers[kept] = np.arange(1, len(kept) + 1)
         self.count = len(kept)
         self.table = np.empty((len(contexts.steps), len(self.column_templates)), np.int32)
-        for index, part in enumerate(parts):
-            self.table[:, self.column_templates == index] = numbers[part]
+        for index, block in enumerate(parts):
+            self.table[:, self.column_templates == index] = numbers[block]
         self._owners = np.repeat(range(-1, len(parts)), list(map(len, counts)))[kept]
         self._witnesses = np.concatenate(witnesses)[kept]
 
@@ -131,8 +132,7 @@ def fit_grammar(
 
     options = Options("".join(c for c, _ in Counter(KEEP + choices).most_common()), letters)
     if len(options.choices) == 1:
-        nothing = csr_array((0, len(options.targets)), dtype=np.float32)
-        return Grammar(options, tuple(templates), [], nothing)
+        return Grammar(options, tuple(templates), [], csr_array((0, len(options.targets))))
     numbers: dict[str | None, int] = defaultdict(itertools.count(1).__next__, {None: 0})
     contexts = Contexts(steps, letters, numbers.__getitem__)
     candidates = _Candidates(contexts, list(templates), MAX_WEIGHTS // len(options.targets))
@@ -146,7 +146,7 @@ def fit_grammar(
         np.array(list(map(options.choices.index, choices))),
     )
     rows = np.flatnonzero(np.maximum(weights.max(axis=1), -weights.min(axis=1)) >= SMALLEST_WEIGHT)
-    kept = weights[rows]
+    kept: Any = weights[rows]
     kept = (kept * (abs(kept) >= SMALLEST_WEIGHT)).astype(float).round(3).astype(np.float32)
     spelled = candidates.spelled_out(rows, [value or "" for value in numbers])
     return Grammar(options, tuple(templates), spelled, csr_array(kept))

@@ -107,7 +107,7 @@ added/harmony relative_suffix relative_cell                   | cell
 """
 _RELATIVES = """
 relative_choices                                              | any tag
-relative_choices relative_count                               | any
+relative_choices relative_number                               | any
 relative_nearest                                              | any cell
 relative_nearest relative_cell                                | any cell
 relative_by_tag                                               | any cell
@@ -120,7 +120,7 @@ def parse_templates(text: str) -> dict[Template, float]:
     for line in filter(None, text.splitlines()):
         views, conditions, *factor = line.split("|")
         for condition in conditions.split():
-            templates[Template.parse(f"{views} {condition}")] = float(*factor or [1])
+            templates[Template.parse(f"{views} {condition}")] = float(factor[0]) if factor else 1
     return templates
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from phonolearn.fst.errors import InputError, located, remark
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.fst.strings import Floats, Strings
+from phonolearn.grammars.paradigms import ParadigmModel, inapplicable
 from phonolearn.grammars.segments import Chart
 from phonolearn.grammars.sublexical.wugs import Predictions
 from phonolearn.grammars.tables import Source, Table, parse_number, read_table
@@ -186,13 +187,19 @@ def score_judgements(model: Inflector, table: Table) -> Evaluation:
 
 
 def evaluate(
-    model: Inflector,
+    model: Inflector | ParadigmModel,
     source: Source,
     kind: Literal["pairs", "judgements"] | None = None,
     encoding: str = "utf-8",
 ) -> Evaluation:
     """A file with a column headed `human` or `rating` has judgements, and any other has pairs."""
     table = read_table(source, encoding)
+    if isinstance(model, ParadigmModel):
+        from phonolearn.learners.paradigms.evaluation import score_paradigms
+
+        if kind == "judgements":
+            raise inapplicable("scoring judgements", "compare the ratings that `wug` prints")
+        return score_paradigms(model, table)
     headings = {
         cell.casefold() for row in table.rows[:10] if len(row.cells) > 2 for cell in row.cells[2:]
     }

@@ -10,6 +10,7 @@ from phonolearn.fst.errors import located
 from phonolearn.fst.strings import Floats, Ints, Strings
 from phonolearn.fst.trees import identify
 from phonolearn.grammars.maxent import sums
+from phonolearn.grammars.paradigms import has_tags
 from phonolearn.grammars.segments import Chart, choose_chart, segment
 from phonolearn.grammars.sublexical.sublexicon import Pair
 from phonolearn.grammars.sublexical.wugs import BASE_HEADINGS
@@ -89,6 +90,8 @@ def read_lexicon(
 
 def lexicon_of(table: Table, features: Chart | Source | None, encoding: str = "utf-8") -> Lexicon:
     """`read_lexicon`, for a table that is already read."""
+    if has_tags(table):
+        raise table.error("these rows have UniMorph tags; here, give only the pairs of one cell")
     table = table.select(PAIR_COLUMNS | {"weight": _WEIGHT_HEADINGS}, 2)
     if not table.rows:
         raise table.error("there are no pairs; give a base, a tab and its derivative on each line")

@@ -6,6 +6,7 @@ import click
 
 from phonolearn.fst import Cascade, InputError, write_machine
 from phonolearn.fst.building import arc_count
+from phonolearn.grammars.paradigms import ParadigmModel
 from phonolearn.grammars.sublexical import load
 from phonolearn.grammars.sublexical.export import operation_machines
 from phonolearn.scripts.cli.common import (
@@ -39,6 +40,8 @@ def export(
     Example: phonolearn sublex export plurals.json -o plurals.fst
     """
     model, wugs = load(model_file), words_or_file([words]) if words else None
+    if isinstance(model, ParadigmModel):
+        model.to_fst()  # Refuses, and says why.
     count = len(model.sublexicons)
     if operation is not None and (operations or not 1 <= operation <= count):
         raise InputError(f"give --operations, or --operation with a number from 1 to {count}")
