@@ -136,7 +136,7 @@ class Coder:
         bits = words + lengths + irregular + flags + rejected @ self._spelling
         if evidence.complete:
             bits += self._omission_bits(tables, rejected)
-        return np.where(allowed[:, 0] | ~allowed.any(axis=1), np.inf, bits)
+        return np.where(allowed[:, 0] | rejected.all(axis=1), np.inf, bits)
 
     def _omission_bits(self, tables: Ints, rejected: Floats) -> Floats:
         """For saying which of the machine's words a seemingly complete sample leaves out."""

@@ -171,10 +171,8 @@ def _fitted(table: Ints, regular: Evidence) -> _Model:
 
 
 def weighted_acceptor(table: Ints, evidence: Evidence) -> pynini.Fst:
-    """A minimal table as a probabilistic acceptor. Words that it rejects play no part."""
-    model = _Model(table, (table > 0) / table.shape[1], math.inf)
-    if len(regular := np.flatnonzero(accepted(table[None], evidence.tree))):
-        model = _fitted(table, evidence.take(regular))
+    """A minimal table as a probabilistic acceptor. It must accept some words; only those count."""
+    model = _fitted(table, evidence.take(np.flatnonzero(accepted(table[None], evidence.tree))))
     fst = pynini.Fst()
     fst.add_states(len(model.table) - 1)
     chances = _normalized(model.table, model.values)

@@ -143,6 +143,7 @@ def test_any_sample_gives_a_consistent_result(seed):
     assert exceptions == {word for word in words if not grammar.accepts(word)}
     assert StressGrammar(result.weighted) == grammar
     assert math.isfinite(result.bits)
+    assert not result.exceptions.all()
     assert result.margin >= 0
     if culminative:
         assert all("".join(w).count("'") == 1 for w in enumerate_words(grammar.fst, 5))
