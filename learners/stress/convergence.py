@@ -2,6 +2,7 @@
 
 - `converge`: for one pattern, the length of words that each learner needs.
 - `convergence_table`: that for many patterns, as the paper prints it.
+- `identifies`: whether a learner's machine has exactly the pattern's words.
 """
 
 from collections.abc import Iterable
@@ -46,15 +47,18 @@ def converge(
         second = backward(sample, SYLLABLES, neighborhood)
         learned = first, second, pynini.intersect(first, second)
         for learner, machine in zip(Convergence._fields, learned, strict=True):
-            if learner not in found and _identifies(machine, target):
+            if learner not in found and identifies(machine, target):
                 found[learner] = length
         if len(found) == len(learned):
             break
     return Convergence(*map(found.get, Convergence._fields))
 
 
-def _identifies(machine: pynini.Fst, target: pynini.Fst) -> bool:
-    """A machine that overgeneralizes, as most failures do, need not be determinized."""
+def identifies(machine: pynini.Fst, target: pynini.Fst) -> bool:
+    """Whether a machine has just the words of `target`, a canonical acceptor with its labels.
+
+    A machine that overgeneralizes, as most failures do, need not be determinized.
+    """
     overgeneralizes = pynini.difference(machine, target).num_states()
     return not overgeneralizes and bool(pynini.equivalent(minimal(machine), target))
 

@@ -14,6 +14,7 @@ COMMANDS = {
     "mgl": "Rate nonce derivatives with the Minimal Generalization Learner.",
     "ot": "Evaluate, rank and compile Optimality Theory grammars.",
     "fst": "Draw, convert, apply and compose machines.",
+    "experiment": "Run a grid of data, learners, settings and seeds.",
 }
 """Each is the function of that name in the module of that name."""
 

@@ -1,0 +1,122 @@
+"""Where cells run. Each function yields every task's outcome once, as it is finished.
+
+- `in_processes`: on this machine, with joblib.
+- `on_cluster`: on the workers of a dask.distributed scheduler.
+"""
+
+import itertools
+import sys
+import warnings
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
+from contextlib import ExitStack
+
+from phonolearn.fst.errors import InputError, remark
+from phonolearn.scripts.experiments.cells import Outcome, Task
+from phonolearn.scripts.experiments.fingerprints import versions
+
+Outcomes = Generator[Outcome, None, None]
+CONNECT_SECONDS = 10
+_DIED = "its process died, perhaps for lack of memory"
+
+
+def _pooled(tasks: Iterable[Task], jobs: int) -> Iterator[Outcome]:
+    """One task to a batch, so that no finished cell waits, unsaved, for a slow one."""
+    from joblib import Parallel, delayed, parallel_config
+
+    # Sums come out the same only if the linear algebra always has the same number of threads.
+    with parallel_config("loky", inner_max_num_threads=1):
+        pool = Parallel(
+            jobs, return_as="generator_unordered", batch_size=1, pre_dispatch="4 * n_jobs"
+        )
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
+        yield from pool(delayed(Task.run)(task) for task in tasks)
+
+
+def in_processes(tasks: Sequence[Task], jobs: int) -> Outcomes:
+    """One job is this process.
+
+    If a worker dies, the cells that were under way are run again one at a time, so that only a
+    cell that kills its own process fails.
+    """
+    if jobs == 1:
+        yield from map(Task.run, tasks)
+        return
+    waiting = {task.key: task for task in tasks}
+    while waiting:
+        try:
+            for outcome in _pooled(list(waiting.values()), jobs):
+                del waiting[outcome.key]
+                yield outcome
+        except BrokenExecutor:
+            for key in list(itertools.islice(waiting, 2 * jobs)):
+                try:
+                    [outcome] = _pooled([waiting.pop(key)], jobs)
+                except BrokenExecutor:
+                    outcome = Outcome(key, error=_DIED)
+                yield outcome
+
+
+def on_cluster(tasks: Sequence[Task], address: str, modules: Collection[str]) -> Outcomes:
+    """The user's own `modules` travel with the tasks. The scheduler reruns a lost worker's.
+
+    This is dask's own client: joblib's dask backend waits forever for a task that the scheduler
+    has given up on.
+    """
+    try:
+        import cloudpickle
+        import distributed
+    except ImportError:
+        raise InputError("a cluster needs dask; pip install 'phonolearn[cluster]'") from None
+    with ExitStack() as stack:
+        try:
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"cannot reach a scheduler at {address} ({error}); "
+                "give the address that `dask scheduler` prints"
+            ) from None
+        stack.enter_context(client)
+        if not client.nthreads():
+            remark(f"waiting for a worker; start one with: dask worker {address}")
+        for name in set(modules) & set(sys.modules) - cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+            stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        waiting, keys = iter(tasks), dict[str, str]()
+        finished = distributed.as_completed(loop=client.loop, with_results=True, raise_errors=False)
+
+        def top_up() -> None:
+            """Only a few tasks for each thread are out at once: each carries its data."""
+            room = 16 * max(1, sum(client.nthreads().values())) - len(keys)
+            if batch := list(itertools.islice(waiting, max(0, room))):
+                packed = list(map(cloudpickle.dumps, batch))
+                futures = client.map(_run_packed, packed, wanted=versions(), pure=False)
+                keys.update({f.key: task.key for f, task in zip(futures, batch, strict=True)})
+                finished.update(futures)
+
+        top_up()
+        for batch in finished.batches():
+            for future, result in batch:
+                key = keys.pop(future.key)
+                if future.status == "cancelled":
+                    raise InputError(f"lost the scheduler at {address}; run again to resume")
+                if not isinstance(result, Outcome):
+                    killed = isinstance(result[1], distributed.KilledWorker)
+                    result = Outcome(key, error=_DIED if killed else str(result[1]))
+                yield result
+            top_up()
+
+
+def _run_packed(packed: bytes, wanted: dict[str, str]) -> Outcome:
+    """On a worker. The task comes as bytes, in which dask does not look for keys of its own."""
+    import cloudpickle
+
+    for name, version in wanted.items():
+        if versions()[name] != version:
+            raise InputError(
+                f"a worker has {name} {versions()[name]}, not {version}; "
+                "install the same versions everywhere, and restart the workers"
+            )
+    task: Task = cloudpickle.loads(packed)
+    return task.run()
