@@ -31,10 +31,13 @@ _INKS = ("black", "#0060a8", "#c04a00", "#007a50", "#a0308c", "#806600", "#5040c
 _TANGLED = 180
 """With more, arrows are straight: routing curves among 300 can take 20 seconds."""
 _HASTE = ("splines=line", "nslimit=2", "mclimit=0.3")
+_LARGE_TYPE = ("node [fontsize=19]", "edge [fontsize=21 penwidth=1.3 arrowsize=0.9]")
+"""A crowded picture is shrunk to fit a page."""
 _SIGNS = {" ": "␣", IDENTITY: "@", UNKNOWN: "?"}
-_FONT = 'fontname="DejaVu Sans"'
+_FONT = 'fontname="DejaVu Sans,Verdana,sans-serif"'
 _STYLE = (
     "rankdir=LR",
+    "pad=0.15",
     "ranksep=0.4",
     "nodesep=0.2",
     f"node [{_FONT} margin=0.02]",
@@ -122,7 +125,7 @@ def to_dot(machine: pynini.Fst | Automaton, limited: bool = True) -> str:
     if limited and len(edges) > MAX_DRAWN_ARROWS:
         raise _too_many(len(edges), "arrows", MAX_DRAWN_ARROWS)
     inks = _INKS if len(edges) > _CROWDED else ("black",)
-    lines = ["digraph {", *_STYLE, *nodes]
+    lines = ["digraph {", *_STYLE, *_LARGE_TYPE * (len(edges) > _CROWDED), *nodes]
     lines += ["ranksep=0.9"] * (len(edges) > 3 * _CROWDED)
     lines += _HASTE * (len(edges) > _TANGLED)
     for index, (source, target, texts) in enumerate(edges):

@@ -11,7 +11,8 @@ import html
 import re
 from collections.abc import Mapping
 
-_SMALLEST = 0.5
+_SMALLEST_TYPE = 7
+"""In points."""
 _UNBROKEN = 40
 
 
@@ -49,7 +50,9 @@ def picture(svg: bytes) -> str:
     """The document's `<svg>` element. It shrinks to fit the page, while it stays legible."""
     text = svg.decode()
     rest = text[text.index("<svg") + len("<svg") :]
-    least = _SMALLEST * float(re.findall(r'\swidth="([\d.]+)pt"', rest)[0])
+    width = float(re.findall(r'\swidth="([\d.]+)pt"', rest)[0])
+    size = re.search(r'<text [^>]*?font(?:-size)?(?:="|: )([1-9][\d.]*)', rest)
+    least = width * min(_SMALLEST_TYPE / float(size[1]), 1) if size else 0
     return f'<svg style="max-width:100%;min-width:{least:.0f}pt;height:auto"{rest}'
 
 

@@ -6,6 +6,7 @@
 - `joined`: several tableaux as one table.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -187,7 +188,8 @@ class Tableau:
         lines = ["".join(cell("th", text, side, ruled) for text, side in headings)]
         for row, idle in zip(drawn.rows, self.idle(), strict=True):
             styles = [ruled + ";background:#8883" * (n - 1 in idle) for n in range(len(row))]
-            lines.append("".join(map(partial(cell, "td"), map(cell_text, row), sides, styles)))
+            texts = [re.sub("^  ", "\u2003", cell_text(text)) for text in row]  # A hand's width.
+            lines.append("".join(map(partial(cell, "td"), texts, sides, styles)))
         body = "\n".join(f"<tr>{line}</tr>" for line in lines)
         return f'<table class="tableau" style="border-collapse:collapse">{body}</table>'
 

@@ -11,6 +11,7 @@ from collections import defaultdict
 import numpy as np
 
 from phonolearn.fst.errors import InputError
+from phonolearn.fst.markup import block, paragraph, scrolling
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.grammars.paradigms.derivation import ZONES, Step, operation_of, result, walk
 from phonolearn.grammars.paradigms.grammar import Grammar
@@ -21,7 +22,7 @@ from phonolearn.grammars.paradigms.rows import Entry, Tags
 from phonolearn.grammars.paradigms.search import search
 from phonolearn.grammars.sublexical.explain import TOP
 
-_LEGEND = (
+LEGEND = (
     "A positive weight favours its choice where the context holds, in cells with those tags; "
     "= marks one whole cell."
 )
@@ -106,14 +107,14 @@ def as_text(model: ParadigmModel, top: int = TOP) -> str:
     blocks = [
         "\n   ".join([head, *str(table).split("\n")]) for head, table in _sections(model, top)
     ]
-    return "\n\n".join([*blocks, _LEGEND])
+    return "\n\n".join([*blocks, LEGEND])
 
 
 def as_html(model: ParadigmModel, top: int = TOP) -> str:
     """`as_text`, as an HTML fragment."""
     sections = _sections(model, top)
     blocks = [f"<h4>{html.escape(head)}</h4>{table._repr_html_()}" for head, table in sections]
-    return "\n".join([*blocks, f"<p>{_LEGEND}</p>"])
+    return block(scrolling("\n".join(blocks)), paragraph(LEGEND))
 
 
 def _explained(grammar: Grammar, step: Step, choice: str, letters: Letters) -> tuple[Cell, ...]:

@@ -39,6 +39,7 @@ class WugTableaux(ResultTable):
         harmonies, forms = model.harmonies(candidates), list(candidates.forms)
         shares = probabilities(harmonies, candidates.base)
         terms = {f"{c} ({on})": n * weights for c, on, n, weights in model.terms(candidates)}
+        biases = np.array([s.bias for s in model.sublexicons])[candidates.operation]
         grids = []
         for base, (word, style) in enumerate(zip(words.words, words.styles, strict=True)):
             rows = np.flatnonzero(candidates.base == base)
@@ -46,7 +47,6 @@ class WugTableaux(ResultTable):
             spreads = {name: np.ptp(term[rows]) if len(rows) else 0 for name, term in terms.items()}
             ranked = sorted(spreads, key=lambda name: -spreads[name])[:MAX_CONSTRAINTS]
             shown = {name: terms[name] for name in ranked if spreads[name] >= _NEGLIGIBLE}
-            biases = np.array([s.bias for s in model.sublexicons])[candidates.operation]
             others = harmonies - biases - sum(shown.values())
             if (abs(others[rows]) >= _NEGLIGIBLE).any():
                 shown["other constraints"] = others
@@ -54,16 +54,13 @@ class WugTableaux(ResultTable):
                 [
                     style.write(forms[row], candidates.chart),
                     int(candidates.operation[row]) + 1,
-                    *(
-                        float(t[row]) if abs(t[row]) >= _NEGLIGIBLE else None
-                        for t in shown.values()
-                    ),
-                    *(float(column[row]) for column in (biases, harmonies, shares)),
+                    *(float(column[row]) for column in (shares, harmonies, biases)),
+                    *(float(t[row]) if round(t[row], 2) else None for t in shown.values()),
                 ]
                 for row in rows.tolist()
             ]
             first = f"/{style.write(word, candidates.chart)}/"
-            columns = (first, "sublexicon", *shown, "bias", "harmony", "probability")
+            columns = (first, "sublexicon", "probability", "harmony", "bias", *shown)
             grids.append(ResultTable(columns, lines))
         return grids
 

@@ -1,19 +1,21 @@
 """`report`: the report on one result, or on several."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
+from typing import cast
 
 import pynini
 
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.ot import OTGrammar, OTSystem, Ranking, Tableau, Typology
+from phonolearn.grammars.paradigms import ParadigmModel
 from phonolearn.grammars.stress import StressGrammar
 from phonolearn.grammars.sublexical import SublexicalModel
 from phonolearn.learners.ot import RankResult, Weights
 from phonolearn.learners.stress.analysis import Analysis
 from phonolearn.learners.sublexical.evaluation import Evaluation
 from phonolearn.learners.sublexical.simulation import Simulation
-from phonolearn.scripts.reports import machines, ot, stress, sublexical
+from phonolearn.scripts.reports import machines, ot, paradigms, stress, sublexical
 from phonolearn.scripts.reports.page import Report, Section
 
 _STRESS, _SUBLEXICAL, _OT = "Stress grammar", "Sublexical model", "Optimality Theory analysis"
@@ -21,6 +23,17 @@ _STRESS, _SUBLEXICAL, _OT = "Stress grammar", "Sublexical model", "Optimality Th
 
 def _is_wug_table(result: object) -> bool:
     return isinstance(result, ResultTable) and {"base", "derivative", "rating"} < {*result.columns}
+
+
+def _wug_sections(table: ResultTable, results: Sequence[object]) -> Iterator[Section]:
+    """The tableaux are those of the last model before the table."""
+    yield Section("Predictions", "Each word's derivatives, likeliest first.", table)
+    before = list(takewhile(lambda other: other is not table, results))
+    models = (other for other in before[::-1] if isinstance(other, SublexicalModel | ParadigmModel))
+    if isinstance(model := next(models, None), SublexicalModel):
+        yield from sublexical.tableau_sections(table, model)
+    elif model:
+        yield from paradigms.tableau_sections(table, model)
 
 
 def _sections(result: object, results: Sequence[object]) -> tuple[str, Iterable[Section]]:
@@ -35,10 +48,10 @@ def _sections(result: object, results: Sequence[object]) -> tuple[str, Iterable[
         case SublexicalModel():
             examples = not any(map(_is_wug_table, results))
             return _SUBLEXICAL, sublexical.model_sections(result, examples)
+        case ParadigmModel():
+            return "Model of paradigms", paradigms.model_sections(result)
         case ResultTable() if _is_wug_table(result):
-            before = results[: next(i for i, other in enumerate(results) if other is result)]
-            models = [other for other in before if isinstance(other, SublexicalModel)]
-            return "Wug test", sublexical.wug_sections(result, models[-1] if models else None)
+            return "Wug test", _wug_sections(result, results)
         case Evaluation():
             return "Evaluation", sublexical.evaluation_sections(result)
         case OTSystem():
@@ -46,7 +59,7 @@ def _sections(result: object, results: Sequence[object]) -> tuple[str, Iterable[
         case OTGrammar():
             return _OT, ot.grammar_sections(result)
         case [Tableau(), *_]:
-            return _OT, ot.tableau_sections(result)
+            return _OT, ot.tableau_sections(cast(list[Tableau], result))
         case Typology():
             return "Factorial typology", ot.typology_sections(result)
         case Ranking():

@@ -20,7 +20,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from phonolearn.fst.errors import InputError, LimitError, suggestion
+from phonolearn.fst.errors import InputError, LimitError, remark, suggestion
 from phonolearn.fst.results import ResultTable, cell_text
 from phonolearn.scripts.reports.figures import Figure
 
@@ -78,6 +78,16 @@ def _short(text: str, width: int = 44) -> str:
     return "\n".join(textwrap.wrap(text[: 4 * width], width, max_lines=2, placeholder="…"))
 
 
+def _missing(canvas: "Canvas") -> list[str]:
+    """The characters that the font lacks."""
+    from matplotlib.font_manager import findfont, get_font
+    from matplotlib.text import Text
+
+    known = get_font(findfont("DejaVu Sans")).get_charmap()
+    used = {character for text in canvas.findobj(Text) for character in text.get_text()}
+    return sorted(character for character in used - {"\n"} if ord(character) not in known)
+
+
 def _figure(paint: Callable[["Canvas"], None], caption: str) -> Figure:
     """Paints when a format is first asked for, whatever the user's matplotlib settings."""
 
@@ -97,9 +107,10 @@ def _figure(paint: Callable[["Canvas"], None], caption: str) -> Figure:
 
         content = io.BytesIO()
         with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
-            if extension == "svg":  # The viewer's fonts draw its text.
-                warnings.filterwarnings("ignore", "Glyph")
+            warnings.filterwarnings("ignore", "Glyph")  # One for each character, each time.
             canvas().savefig(content, format=extension, dpi=200, metadata=_UNDATED[extension])
+        if extension == "pdf" and (missing := _missing(canvas())):
+            remark(f"as PDF or PNG, a chart cannot show {' '.join(missing[:10])}; use its SVG")
         return content.getvalue()
 
     return Figure(draw, caption)
@@ -119,7 +130,9 @@ def _panelled(
     if len(panels) > MAX_PANELS:
         raise LimitError(f"a chart may have {MAX_PANELS} panels, not {len(panels):,}; split it")
     looks = zip(_groups(rows, by), cycle(_COLOURS), cycle(_MARKERS))
-    styles = {name: {"color": colour, "marker": marker} for name, colour, marker in looks}
+    styles: dict[str, _Style] = {
+        name: {"color": colour, "marker": marker} for name, colour, marker in looks
+    }
 
     def paint(canvas: "Canvas") -> None:
         from matplotlib.lines import Line2D
@@ -255,7 +268,8 @@ def bar_chart(
         for axes, own, (title, part) in zip(grid.flat, names, panels.items(), strict=True):
             values = [row[value] for row in part]
             bars = axes.barh(range(len(part)), values, color=[_COLOURS[v < 0] for v in values])
-            axes.bar_label(bars, [f"{v:z.2f}" for v in values], padding=3, fontsize=8)
+            texts = [f"{v:z.2f}" if abs(v) < 100 else f"{v:,.0f}" for v in values]
+            axes.bar_label(bars, texts, padding=3, fontsize=8)
             axes.set_yticks(range(len(part)), own)
             axes.set_ylim(len(part) - 0.4, -0.6)
             axes.axvline(0, color="#444444", linewidth=0.8)

@@ -20,20 +20,19 @@ _COMMANDS = {
     '"': "textquotedbl",
 }
 _ESCAPES = str.maketrans(
-    {c: f"\\{name}{{}}" for c, name in _COMMANDS.items()}
-    | {c: f"\\{c}" for c in "&%$#_{}"}
-    | {"☞": r"\ding{43}"}
+    {c: f"\\{name}{{}}" for c, name in _COMMANDS.items()} | {c: f"\\{c}" for c in "&%$#_{}"}
 )
 _PREAMBLE = r"""% Compile with xelatex or lualatex. Any main font with IPA will do.
 \documentclass{article}
 \usepackage[paperwidth=WIDTHem,paperheight=29.7cm,margin=2cm]{geometry}
-\usepackage{fontspec,booktabs,longtable,pifont}
+\usepackage{fontspec,booktabs,longtable}
 \usepackage[table]{xcolor}
 \setmainfont{DejaVuSans.ttf}
 \pagestyle{empty}
+\renewcommand{\arraystretch}{1.2}
 \begin{document}
 """
-_PAGE_ROWS = 35
+_PAGE_ROWS = 30
 _WRAPPED = 45
 """A column with more characters than this in a cell is set as paragraphs."""
 _EMS_PER_CHARACTER = 0.65

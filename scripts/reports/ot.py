@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence
 
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.ot import OTGrammar, OTSystem, Ranking, Tableau, Typology
-from phonolearn.grammars.ot.tableaux import TIE, brief, joined
+from phonolearn.grammars.ot.tableaux import brief, joined
 from phonolearn.learners.ot import RankResult, Weights
 from phonolearn.scripts.reports.charts import MAX_BARS, bar_chart, scatter_plot
 from phonolearn.scripts.reports.figures import diagram
 from phonolearn.scripts.reports.page import Part, Section, folded
 
 MAX_TABLEAUX = 100
+MAX_CONDITIONS = 500
 _MARKS = "☞ marks a winner, and ! a fatal violation; the shaded cells after it do not matter."
 _HASSE = "Each constraint dominates those joined below it."
 
@@ -45,25 +46,25 @@ def tableau_sections(tableaux: Sequence[Tableau]) -> Iterator[Section]:
 
 def typology_sections(typology: Typology) -> Iterator[Section]:
     """The languages, and what each requires of a ranking."""
-    count, inputs = len(typology), len(typology.inputs)
+    count, inputs, table = len(typology), len(typology.inputs), typology.table()
     yield Section(
         "Languages",
         f"The rankings give {count:,} language{'s' * (count != 1)} over {inputs:,} "
-        f"input{'s' * (inputs != 1)}. Outputs that tie are joined by{TIE.rstrip()}.",
-        typology.table(),
+        f"input{'s' * (inputs != 1)}. Outputs that tie are joined by ~.",
+        ResultTable(table.columns[:-1], [row[:-1] for row in table.rows]),
     )
+    rankings = [language.rankings for language in typology.languages[:MAX_CONDITIONS]]
     rows = [
-        (number, "; ".join(language.rankings[0].requirements) or "nothing", len(language.rankings))
-        for number, language in enumerate(typology.languages[: MAX_TABLEAUX * 5], 1)
+        (number, str(first), "; ".join(first.requirements) or "nothing")
+        for number, (first, *_) in enumerate(rankings, 1)
     ]
-    columns = ("language", "requires", "analyses")[: 2 + any(row[2] > 1 for row in rows)]
     yield Section(
         "Ranking conditions",
         f"For the first {len(rows)} languages." if len(rows) < count else None,
-        "Where hidden structure allows several analyses, these are the first one's conditions."
-        if len(columns) > 2
+        "Where a language has several analyses, these are the first one's conditions."
+        if any(analyses[1:] for analyses in rankings)
         else None,
-        ResultTable(columns, [row[: len(columns)] for row in rows]),
+        ResultTable(("language", "one order", "required"), rows),
     )
 
 
@@ -79,7 +80,7 @@ def rank_sections(result: RankResult) -> Iterator[Section]:
     if conflict := result.conflict:
         legend = "W: the constraint prefers the winner. L: it prefers the loser."
         table = conflict.comparisons
-        yield Section("No ranking", str(conflict), *([table, legend] if table else []))
+        yield Section("No ranking", str(conflict), table or None, legend if table else None)
         return
     yield from ranking_sections(result.rankings[0], result.note)
     if result.arguments:

@@ -11,7 +11,7 @@ import io
 import itertools
 import re
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -128,9 +128,11 @@ def _traceable(svg: str) -> str:
 
 def _exhibit(part: Displayable, links: str) -> str:
     if not isinstance(part, Figure):
-        rows = f"{len(part):,} rows" if isinstance(part, ResultTable) and len(part) > 15 else ""
+        rows = f"{len(part):,} rows" if isinstance(part, Sized) and len(part) > 15 else ""
         caption = f"<figcaption><span>{rows}</span>{links}</figcaption>"
-        return f'<figure class="table">{part._repr_html_()}{caption}</figure>'
+        table = part._repr_html_()
+        table = markup.scrolling(table) if isinstance(part, Tableau) else table
+        return f'<figure class="table">{table}{caption}</figure>'
     svg = _traceable(markup.picture(part.draw("svg")))
     zoom = '<label class="zoom"><input type="checkbox"/> Full size</label>'
     caption = f"<figcaption><span>{html.escape(part.caption)}</span>{zoom}{links}</figcaption>"

@@ -21,6 +21,7 @@ from phonolearn.scripts.reports.machines import machine_figure
 from phonolearn.scripts.reports.page import Section
 
 NEAREST = 5
+LEAST_OVERLAP = 0.4
 COMPARED_LENGTH = 7
 _NOTATION = (
     "The smallest deterministic acceptor of the pattern's words. Syllables are L H S X Y from "
@@ -92,7 +93,7 @@ def _matches(grammar: StressGrammar, names: tuple[str, ...]) -> Section:
         table = ResultTable(columns, [row[: len(columns)] for row in rows])
         return Section(heading, "These patterns of the catalogue have exactly its words.", table)
     if not (nearest := _nearest(grammar)):
-        return Section(heading, "No pattern of the catalogue shares a short word with it.")
+        return Section(heading, "No pattern of the catalogue has its words, or comes near.")
     return Section(
         heading,
         "No pattern of the catalogue has exactly its words. These are the nearest. The overlap is "
@@ -114,7 +115,7 @@ def _nearest(grammar: StressGrammar) -> ResultTable:
     rows: list[tuple[Cell, ...]] = []
     shown: list[StressGrammar] = []
     for entry in sorted(overlaps, key=lambda entry: -overlaps[entry]):
-        if len(rows) < NEAREST and entry.grammar not in shown:
+        if len(rows) < NEAREST and overlaps[entry] >= LEAST_OVERLAP and entry.grammar not in shown:
             shown.append(entry.grammar)
             word = grammar.witness(entry.grammar) or ""
             verb = "lacks" if grammar.accepts(word) else "allows"

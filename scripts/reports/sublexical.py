@@ -1,12 +1,11 @@
 """The sections on a model that inflects words.
 
 - `model_sections`: sublexicons, weights, and what was left out.
-- `wug_sections`: predictions for nonce words, with their tableaux.
+- `tableau_sections`: how nonce words get their derivatives.
 - `evaluation_sections`: the model against speakers, or against held-out words.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
 
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.segments import segment
@@ -25,66 +24,76 @@ _CLASSES = 6
 def model_sections(model: SublexicalModel, examples: bool = True) -> Iterator[Section]:
     """With `examples`, a tableau for one training word of each sublexicon."""
     rows = [
-        (number, str(s.operation), s.size, ", ".join(map(" ~ ".join, s.examples[:2])))
+        (number, str(s.operation), s.size, "".join(map(" ~ ".join, s.examples[:1])))
         for number, s in enumerate(model.sublexicons, 1)
     ]
     count, uncovered = len(model.sublexicons), explain.uncovered_table(model)
     consumed = explain.consumed_table(model)
     yield Section(
         "Sublexicons",
-        f"{count:,} productive operation{'s' * (count > 1)}, learned from {model.pairs:,} pairs.",
-        ResultTable(("sublexicon", "operation", "pairs", "examples"), rows),
-        Section(f"Pairs in no productive sublexicon ({len(uncovered):,})", uncovered)
-        if uncovered
-        else None,
+        f"{count:,} productive operation{'s' * (count > 1)}, learned from {model.pairs:,} pairs."
+        + f" They leave out {len(uncovered):,}." * bool(uncovered),
+        ResultTable(("sublexicon", "operation", "pairs", "example"), rows),
+        Section("Pairs in no productive sublexicon", uncovered) if uncovered else None,
         Section("Hypotheses that reduction removed", consumed) if consumed else None,
     )
+    if model.affixes:
+        yield _factors(model)
     yield _weights(model)
     if examples:
         bases = [base for s in model.sublexicons for base, _ in s.examples[-1:]]
-        yield _tableaux("Tableaux of training words", model, bases)
+        yield from _tableaux("Tableaux of training words", model, bases)
+
+
+def _factors(model: SublexicalModel) -> Section:
+    factors = (("affix", model.affixes), ("stem change", model.stem_changes))
+    rows = [(kind, str(s.operation), s.size) for kind, own in factors for s in own]
+    return Section(
+        "Factors",
+        "Affixes and stem changes were learned separately. Each sublexicon combines one of each.",
+        ResultTable(("factor", "operation", "pairs"), rows),
+        Section("How they combine", explain.combination_table(model)),
+    )
 
 
 def _weights(model: SublexicalModel) -> Section:
-    table = explain.weight_table(model)
-    numbered = {str(s.operation): f"{n}. {s.operation}" for n, s in enumerate(model.sublexicons, 1)}
-    titles = dict(islice(numbered.items(), CHARTED_SUBLEXICONS)) | {"all": "In all sublexicons"}
-    weighty = (row for row in table.rows if row[2] != "bias" and abs(float(row[3] or 0)) >= 0.005)
+    """The chart is of the largest sublexicons, or of the factors if there are any."""
+    titled = [(f"{n}. {s.operation}", s) for n, s in enumerate(model.sublexicons, 1)]
+    if model.affixes:
+        titled = [(f"Affix: {s.operation}", s) for s in model.affixes]
+        titled += [(f"Stem change: {s.operation}", s) for s in model.stem_changes]
+    largest = sorted(titled, key=lambda pair: -pair[1].size)[:CHARTED_SUBLEXICONS]
+    grammars = [(title, s.gatekeeper, s.proper) for title, s in titled if (title, s) in largest]
     rows = [
-        (titles[operation], f"{constraint} ({on})", weight)
-        for operation, own in groupby(weighty, lambda row: str(row[0]))
-        if operation in titles
-        for _, constraint, on, weight in islice(own, CHARTED_WEIGHTS)
+        (title, f"{constraint} ({on})", weight)
+        for title, gatekeeper, proper in [*grammars, ("In all sublexicons", (), model.shared)]
+        for weight, constraint, on in explain.weightiest(gatekeeper, proper)[:CHARTED_WEIGHTS]
+        if round(weight, 2)
     ]
+    table = explain.weight_table(model)
     if not rows:
         return Section("Weights", "No constraint has weight: biases alone decide.", table)
-    which = (
-        f"the first {CHARTED_SUBLEXICONS} sublexicons"
-        if len(numbered) >= len(titles)
-        else "each sublexicon"
-    )
+    which = f", for the {len(largest)} largest operations" * (len(largest) < len(titled))
     chart = bar_chart(
         ResultTable(("sublexicon", "constraint", "weight"), rows),
         "constraint",
         "weight",
         "sublexicon",
-        caption=f"The weightiest constraints of {which}, and the form that each assesses.",
+        caption=f"The weightiest constraints and the form that each assesses{which}.",
     )
     return Section("Weights", explain.LEGEND, chart, Section("All weights", table))
 
 
-def _tableaux(heading: str, model: SublexicalModel, bases: Sequence[str]) -> Section:
-    bases = list(dict.fromkeys(bases))
-    grids = wug_tableaux(model, segment(bases[:MAX_TABLEAUX], model.chart)).grids
-    return Section(heading, LEGEND, *folded("tableaux", grids, len(bases)))
+def _tableaux(heading: str, model: SublexicalModel, bases: Sequence[str]) -> Iterator[Section]:
+    if bases := list(dict.fromkeys(bases)):
+        grids = wug_tableaux(model, segment(bases[:MAX_TABLEAUX], model.chart)).grids
+        yield Section(heading, LEGEND, *folded("tableaux", grids, len(bases)))
 
 
-def wug_sections(predictions: ResultTable, model: object) -> Iterator[Section]:
+def tableau_sections(predictions: ResultTable, model: SublexicalModel) -> Iterator[Section]:
     """`predictions` is what `model.wug` gives."""
-    yield Section("Predictions", "Each word's derivatives, likeliest first.", predictions)
     bases = [str(row["base"]) for row in predictions if row["derivative"]]
-    if bases and isinstance(model, SublexicalModel):
-        yield _tableaux("Wug tableaux", model, bases)
+    yield from _tableaux("Wug tableaux", model, bases)
 
 
 def evaluation_sections(evaluation: Evaluation) -> Iterator[Section]:
@@ -96,9 +105,7 @@ def evaluation_sections(evaluation: Evaluation) -> Iterator[Section]:
             "Model against held-out words",
             "The accuracy is the share of words whose likeliest derivative is attested.",
             evaluation.scores,
-            Section(f"Errors ({len(wrong):,})", ResultTable(items.columns, wrong))
-            if wrong
-            else None,
+            Section("Errors", ResultTable(items.columns, wrong)) if wrong else None,
             Section("All words", items),
         )
         return
@@ -108,7 +115,8 @@ def evaluation_sections(evaluation: Evaluation) -> Iterator[Section]:
     axes = {"rating": "model's rating", "human": "speakers' rating"}
     plot = scatter_plot(
         ResultTable(tuple(axes.get(name, name) for name in items.columns), items.rows),
-        *axes.values(),
+        axes["rating"],
+        axes["human"],
         by="class" if 1 < len(classes) <= _CLASSES else None,
         label="item",
         caption="Each point is an item. Some that lie furthest from the line are named.",
