@@ -7,14 +7,13 @@ The analyst's keep their weights, and a few of the candidates are selected to st
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from phonolearn.fst.strings import Floats, Strings
+from phonolearn.fst.strings import Bools, Floats, Strings
 from phonolearn.grammars.constraints import Constraint, Markedness, Prior, parse_constraint
 from phonolearn.grammars.maxent import sums
-from phonolearn.grammars.sublexical import Candidates, SublexicalModel
+from phonolearn.grammars.sublexical import SublexicalModel
 from phonolearn.learners.sublexical.induction.classes import Inventory
 from phonolearn.learners.sublexical.induction.dense import FormPrior, fit_dense
 from phonolearn.learners.sublexical.induction.evidence import (
@@ -23,19 +22,77 @@ from phonolearn.learners.sublexical.induction.evidence import (
     neighbors,
     pair_weights,
 )
-from phonolearn.learners.sublexical.induction.frames import frames_for, touched
+from phonolearn.learners.sublexical.induction.frames import Side, frames_for, touched
+from phonolearn.learners.sublexical.induction.mimic import Mimic
 from phonolearn.learners.sublexical.induction.selection import select
 from phonolearn.learners.sublexical.induction.shapes import analyst_table, shape_table
 from phonolearn.learners.sublexical.induction.sharing import groups_of
 from phonolearn.learners.sublexical.induction.similarity import coordinates
+from phonolearn.learners.sublexical.induction.tiers import Predictors, find_tiers, telling_side
 from phonolearn.learners.sublexical.partition import Partition
 
-_BIAS, _ANALYST, _INDUCED, _SHAPE = 3.0, 3.0, 6.0, 0.5
-"""Prior standard deviations: of a bias, of an analyst's constraint, of all the candidates on the
-base together, and of one on the derivative."""
-_REMEMBERED = 300.0
+_BIAS, _ANALYST, _INDUCED = 3.0, 3.0, 8.0
+"""Prior standard deviations: of a bias, an analyst's constraint, and all candidates on the base."""
+_SHAPE = {"lexicon": 1.0, "judgements": 12.0}
+"""The same for each candidate on the derivative. Speakers judge a form largely by its shape."""
+_REMEMBERED = 150.0
 """The most words that a lexicon counts for, in the fit to judgements."""
-_BLENDS = 1000
+_SIGMAS = (1e-6, 100.0)
+_PRICE = {"lexicon": 0.2, "judgements": 0.1}
+"""The fewest nats that a selected weight must gain. A softer grammar has fewer to give."""
+_OBSERVED = 0.4
+"""In the fit to the lexicon, the share of what is mimicked that is the data itself."""
+_NEGLIGIBLE = 1e-4
+
+
+class _Weights:
+    """A model's weights, as they are added up."""
+
+    def __init__(self, count: int) -> None:
+        self.biases = np.zeros(count)
+        self.on_bases: dict[Constraint, Floats] = defaultdict(lambda: np.zeros(count))
+        self.on_forms: dict[Constraint, float] = defaultdict(float)
+
+    def fill(self, model: SublexicalModel) -> SublexicalModel:
+        sublexicons = []
+        for index, sublexicon in enumerate(model.sublexicons):
+            gatekeeper = tuple(
+                (constraint, float(row[index]))
+                for constraint, row in self.on_bases.items()
+                if abs(row[index]) > _NEGLIGIBLE and isinstance(constraint, Markedness)
+            )
+            bias = float(self.biases[index])
+            sublexicons.append(replace(sublexicon, bias=bias, gatekeeper=gatekeeper))
+        shared = tuple((c, float(w)) for c, w in self.on_forms.items() if abs(w) > _NEGLIGIBLE)
+        return replace(model, sublexicons=tuple(sublexicons), shared=shared)
+
+
+class _Induction:
+    """Where a lexicon's conditions may lie, and nonce words on which to try the constraints."""
+
+    def __init__(self, partition: Partition, weights: Floats) -> None:
+        lexicon, owners, chart = partition.lexicon, partition.owners, partition.operations[0].chart
+        sizes = np.bincount(owners + 1, minlength=len(partition.operations) + 1)[1:]
+        self.places = touched(partition.operations, sizes)
+        sides: tuple[Side, Side] = ("left", "right")
+        heard = np.where(weights > 0, owners, -1)
+        views = {side: Predictors(lexicon.bases, heard, side, len(chart) + 1) for side in sides}
+        for far, near in (sides, sides[::-1]):
+            if (far, 0) not in self.places and telling_side(
+                views[far], views[near], chart.is_vowel
+            ):
+                self.places.append((far, 0))
+        self.sides = [side for side in sides if (side, 0) in self.places]
+        self.tiers: list[tuple[Side, Bools]] = [
+            (side, tier) for side in self.sides for tier in find_tiers(views[side], chart.is_vowel)
+        ]
+        self.rarity = sums(lexicon.base_numbers, (weights > 0) / np.sqrt(sizes[owners] + 1))
+
+
+def _student_weights(totals: Floats, count: int) -> Floats:
+    """The bases' weights, then those of blends, which together count for no more than they do."""
+    blended = count - len(totals)
+    return np.append(totals, np.full(blended, totals.sum() / max(blended, len(totals))))
 
 
 def fit_conditional(
@@ -43,81 +100,68 @@ def fit_conditional(
 ) -> SublexicalModel:
     """Each sublexicon weighs constraints on the base; all share the weights on the derivative.
 
-    Sublexicons that make the same change share evidence, so an operation may own no pair.
+    `fit` is "lexicon" or "judgements". Sublexicons that make the same change share evidence, so
+    an operation may own no pair.
     """
     lexicon, operations = partition.lexicon, partition.operations
-    chart, bases = operations[0].chart, lexicon.distinct_bases
-    sizes = np.bincount(partition.owners + 1, minlength=len(operations) + 1)[1:]
-    places = touched(operations, sizes)
-    sides = sorted({side for side, _ in places})
+    model, chart = replace(partition.to_model(), fit=fit), operations[0].chart
+    if len(operations) == 1 and not priors:
+        return model
     induce = induce and len(operations) > 1
-    words = Strings.joined([bases, blends(bases, chart.is_vowel, sides, _BLENDS * induce)])
-    candidates, groups = Candidates(operations, words), groups_of(operations)
-
-    weights = pair_weights(partition)
+    weights, words = pair_weights(partition), lexicon.distinct_bases
+    found = _Induction(partition, weights)
     if fit == "judgements":
-        weights = weights / np.sqrt(neighbors(bases, sides))[lexicon.base_numbers]
+        weights /= np.sqrt(neighbors(words, found.sides))[lexicon.base_numbers]
     totals = sums(lexicon.base_numbers, weights)
     if fit == "judgements":
-        weights = weights * min(1, _REMEMBERED / weights.sum())
+        weights *= min(1, _REMEMBERED / weights.sum())
+    if induce:
+        words = Strings.joined([words, blends(words, found.rarity, chart.is_vowel, found.sides)])
+    candidates, groups = partition.candidates_for(words), groups_of(operations)
     evidence = evidence_of(partition, candidates, weights)
 
-    sigmas = np.array([min(max(prior.sigma or _ANALYST, 1e-6), 100) for prior in priors])
     given = [prior.constraint for prior in priors]
     marked = [constraint for constraint in given if isinstance(constraint, Markedness)]
+    means = np.array([prior.mu or 0.0 for prior in priors])
+    sigmas = np.clip([prior.sigma or _ANALYST for prior in priors], *_SIGMAS)
     scales = np.append(_BIAS, sigmas[[isinstance(c, Markedness) for c in given]])
-    counts = np.column_stack([np.ones(len(words)), candidates.on_bases.table(marked)])
-    columns, forms = counts * scales, []
-    if priors:
-        means = np.array([prior.mu or 0.0 for prior in priors])
-        forms.append(FormPrior(analyst_table(candidates, given), means, sigmas, 0.0))
+    columns = np.column_stack([np.ones(len(words)), candidates.on_bases.table(marked)]) * scales
+    ceilings = np.where(means > 0, np.inf, 0)
+    forms = [FormPrior(analyst_table(candidates, given), means, sigmas, ceilings)] if priors else []
     if induce:
         inventory = Inventory(chart)
-        frames, shapes = frames_for(words, inventory, places), shape_table(candidates, inventory)
-        rarity = sums(lexicon.base_numbers, (weights > 0) / np.sqrt(sizes[partition.owners] + 1))
-        columns = np.hstack([columns, _INDUCED * coordinates(frames, evidence.totals, rarity)])
+        frames = frames_for(words, inventory, found.places, found.tiers)
+        shapes = shape_table(candidates, inventory)
+        induced = coordinates(frames, evidence.totals, found.rarity)
+        columns = np.hstack([columns, _INDUCED * induced])
         zeros = np.zeros(len(shapes.constraints))
-        forms.append(FormPrior(shapes, zeros, zeros + _SHAPE, np.inf))
+        forms.append(FormPrior(shapes, zeros, zeros + _SHAPE[fit], np.inf))
     dense = fit_dense(candidates, evidence, columns, groups.covariance, forms)
 
-    biases, *on_bases = dense.on_bases[: len(scales)] * scales[:, None]
-    # Adding the same to a constraint's weight in every sublexicon changes no probability.
-    gatekeepers: dict[Any, Floats] = defaultdict(lambda: np.zeros(len(operations)))
-    for constraint, row in zip(marked, on_bases, strict=True):
-        gatekeepers[constraint] += row - row.max()
-    shared: dict[Constraint, float] = defaultdict(float)
+    result = _Weights(len(operations))
+    result.biases, *rows = dense.on_bases[: len(scales)] * scales[:, None]
+    for markedness, row in zip(marked, rows, strict=True):
+        result.on_bases[markedness] += row - row.max()  # The same probabilities, by penalties.
     for constraint, weight in zip(given, dense.on_forms[0] if priors else (), strict=True):
-        shared[constraint] += weight
+        result.on_forms[constraint] += weight
     if induce:
-        cells = candidates.base, candidates.operation
-        on_forms = [(f.table.violations @ w)[f.table.rows] for f, w in zip(forms, dense.on_forms)]
-        target = (columns @ dense.on_bases)[cells] + sum(on_forms)
-        fixed = (columns[:, 1 : len(scales)] @ dense.on_bases[1 : len(scales)])[cells]
-        fixed += sum(on_forms[:-1])
-        invented = len(words) - len(bases)
-        totals = np.append(
-            totals, np.full(invented, min(totals.mean(), totals.sum() / (invented + 1)))
+        cells, analysts = (candidates.base, candidates.operation), slice(1, len(scales))
+        *given_part, shape_part = (
+            (form.table.violations @ weights)[form.table.rows]
+            for form, weights in zip(forms, dense.on_forms, strict=True)
         )
-        biases = np.zeros(len(operations))
-        for term, weight in select(candidates, target, fixed, totals, frames, shapes, groups):
+        fixed = (columns[:, analysts] @ dense.on_bases[analysts])[cells] + sum(given_part)
+        target = (columns @ dense.on_bases)[cells] + sum(given_part) + shape_part
+        if fit == "lexicon":
+            target = evidence.mixed(candidates, target, _OBSERVED)
+        mimic = Mimic(candidates, target, fixed, _student_weights(totals, len(words)))
+        result.biases = np.zeros(len(operations))
+        for term, weight in select(mimic, frames, shapes, groups, _PRICE[fit]):
             if not term.text:
-                biases[term.group] = weight
+                result.biases += weight * groups.members[term.group]
             elif term.group < 0:
-                shared[parse_constraint(term.text, chart)] += weight
+                result.on_forms[parse_constraint(term.text, chart)] += weight
             else:
-                gatekeepers[parse_constraint(term.text, chart)] += (
-                    weight * groups.members[term.group]
-                )
-    model = partition.to_model()
-    sublexicons = tuple(
-        replace(
-            sublexicon,
-            bias=float(biases[index]),
-            gatekeeper=tuple(
-                (c, float(row[index])) for c, row in gatekeepers.items() if abs(row[index]) > 1e-4
-            ),
-        )
-        for index, sublexicon in enumerate(model.sublexicons)
-    )
-    kept = tuple((c, float(weight)) for c, weight in shared.items() if abs(weight) > 1e-4)
-    return replace(model, sublexicons=sublexicons, shared=kept, fit=fit)
+                constraint = parse_constraint(term.text, chart)
+                result.on_bases[constraint] += weight * groups.members[term.group]
+    return result.fill(model)

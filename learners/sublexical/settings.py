@@ -1,4 +1,4 @@
-"""`Settings`: how sublexicons are discovered. The names follow the original learner's."""
+"""`Settings`, `default_min_size`: how sublexicons are discovered, in the original's terms."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -7,6 +7,15 @@ from phonolearn.fst.errors import InputError, suggestion
 
 Orientation = Literal["auto", "product", "source"]
 Mutations = Literal["both", "featural", "segmental"]
+
+
+def default_min_size(pairs: int) -> int:
+    """The threshold of the conditional fits. In a large lexicon, a pair or two predict nothing.
+
+    >>> [default_min_size(pairs) for pairs in (999, 1000, 3000)]
+    [1, 2, 3]
+    """
+    return 1 + (pairs >= 1000) + (pairs >= 3000)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import contextlib
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,6 +16,10 @@ from phonolearn.grammars.segments.chart import format_features
 MAX_FEATURES = 3
 _MAX_CLASSES = 4000
 """Once there are this many classes, none is named with more features."""
+_DISCOUNT = 0.3
+"""How much less a class counts towards similarity for each feature in its name."""
+_MAJOR, _MAJOR_FEATURES = 0.4, ("syl", "son", "stress", "long")
+"""The share of similarity that comes from the features of prosody, by how their names begin."""
 _OBSCURE = 0.5
 """What a name costs, in features, for a value such as 0 or for being a complement."""
 
@@ -28,21 +33,27 @@ class Classes:
 
     Its columns are the edge (label 0), the chart's segments, and one for a place that a word
     lacks. Class 0 is the edge, `#`, and class 1 is every segment that can stand there.
+    `major` has the classes of one feature of prosody.
     """
 
     names: list[str]
     costs: Floats
     members: Bools
+    major: Bools
 
     @cached_property
     def similarity(self) -> Floats:
         """From 0 to 1, how many classes each two labels share."""
-        members = self.members.astype(float)
-        shared = members.T @ members
-        shared[-1, -1] = 1
-        norms = np.sqrt(np.maximum(shared.diagonal(), 1))
-        similarity: Floats = shared / norms / norms[:, None]
-        return similarity
+        major = _overlap(np.vstack([self.members[:2], self.major & self.members[1]]), 1.0)
+        return (1 - _MAJOR) * _overlap(self.members, _DISCOUNT**self.costs) + _MAJOR * major
+
+
+def _overlap(members: Bools, weights: Floats | float) -> Floats:
+    shared = (members.T * weights) @ members
+    shared[-1, -1] = 1
+    norms = np.sqrt(np.maximum(shared.diagonal(), 1e-9))
+    overlap: Floats = shared / norms / norms[:, None]
+    return overlap
 
 
 def _bits(members: Bools) -> int:
@@ -71,7 +82,8 @@ class Inventory:
                 with contextlib.suppress(InputError):
                     found = parse_class(f"[{text}]", self.chart)
                     if found.features == ((feature, value),) and not set(text) & set('[]"'):
-                        cost = 1 + _OBSCURE * (value not in "+-") + index / 1000
+                        plain = value in ("+", "-") or feature == self.chart.nucleus
+                        cost = 1 + _OBSCURE * (not plain) + index / 1000
                         values.append((_bits(found.members(self.chart)), cost, text))
         return sorted(values, key=lambda value: value[1])
 
@@ -84,7 +96,7 @@ class Inventory:
             for members, (cost, name) in newest.items():
                 for others, more, text in self._values:
                     both = members & others
-                    if both and both not in names and cost + more < longer.get(both, (99,))[0]:
+                    if both and both not in names and cost + more < longer.get(both, (np.inf,))[0]:
                         longer[both] = cost + more, (*name, text)
             names |= (newest := longer)
             if len(names) > _MAX_CLASSES:
@@ -96,8 +108,17 @@ class Inventory:
         names = self._within(self._all)
         for members, cost, text in self._values:
             if members != self._all:
-                names.setdefault(self._all ^ members, (cost + _OBSCURE, ("^" + text,)))
+                complement = (cost + _OBSCURE, ("^" + text,))
+                names[self._all ^ members] = min(
+                    names.get(self._all ^ members, complement), complement
+                )
         return names
+
+    @cached_property
+    def _major(self) -> Bools:
+        features = [name for name in self.chart.features if name.startswith(_MAJOR_FEATURES)]
+        rows = [self.chart.members(((name, value),)) for name in features for value in "+-"]
+        return np.pad(np.array(rows, dtype=bool).reshape(-1, len(self.chart) + 1), ((0, 0), (0, 1)))
 
     def _classes(self, domain: int, names: _Names) -> Classes:
         written = {bits: (cost, f"[{', '.join(name)}]") for bits, (cost, name) in names.items()}
@@ -105,19 +126,20 @@ class Inventory:
         for label, symbol in enumerate(self.chart.rows, 1):
             if domain >> label & 1:
                 written[1 << label] = (1 + _OBSCURE, quote(symbol))
-        rows |= {bits: written[bits] for bits in sorted(written, key=written.get) if bits != domain}  # type: ignore[arg-type]
+        del written[domain]
+        rows |= sorted(written.items(), key=itemgetter(1))
         width = len(self.chart) + 2
         packed = np.frombuffer(b"".join(b.to_bytes(width, "little") for b in rows), np.uint8)
         members = np.unpackbits(packed.reshape(-1, width), axis=1, count=width, bitorder="little")
         costs, texts = zip(*rows.values(), strict=True)
-        return Classes(list(texts), np.array(costs), members.astype(bool))
+        return Classes(list(texts), np.array(costs), members.astype(bool), self._major)
 
     def _subclasses(self, domain: int) -> Classes:
         names = self._within(domain, *self._names[domain])
         names |= {
             bits: name
             for bits, name in self._names.items()
-            if bits & domain == bits and name < names.get(bits, (99,))
+            if bits & domain == bits and name < names.get(bits, (np.inf,))
         }
         return self._classes(domain, names)
 
@@ -145,7 +167,9 @@ class Inventory:
         """The classes of a tier, named as if there were no other segments."""
         return self._classes(_bits(tier), self._within(_bits(tier)))
 
-    def name(self, members: Bools) -> str | None:
-        """The name of a natural class by its features; `None` for any other set."""
-        found = self._names.get(_bits(members))
-        return found and f"[{', '.join(found[1])}]"
+    def name(self, members: Bools, among: Bools | None = None) -> str:
+        """The shortest name that picks out `members` (from `among`); failing that, their list."""
+        wanted, seen = _bits(members), self._all if among is None else _bits(among)
+        if names := [name for bits, name in self._names.items() if bits & seen == wanted]:
+            return f"[{', '.join(min(names)[1])}]"
+        return f"[{' '.join(map(quote, self.chart.symbols_in(members)))}]"

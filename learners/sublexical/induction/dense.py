@@ -23,7 +23,7 @@ class FormPrior(NamedTuple):
     table: FormTable
     mu: Floats
     sigma: Floats
-    ceiling: float
+    ceiling: Floats | float
 
 
 class DenseGrammar(NamedTuple):
@@ -96,7 +96,8 @@ class _Loss:
         by_row = self._by_row(shares * (1 - shares) * self.totals)
         for form, spread in zip(self.forms, by_row, strict=True):
             curvatures.append(spread @ form.table.violations**2 * form.sigma**2)
-        return 1 / np.sqrt(1 + np.concatenate(curvatures, dtype=float))
+        units: Floats = 1 / np.sqrt(1 + np.concatenate(curvatures, dtype=float))
+        return units
 
     def __call__(self, scaled: Floats, units: Floats) -> tuple[float, Floats]:
         parameters = scaled * units
@@ -110,7 +111,7 @@ class _Loss:
         for form, by_row in zip(self.forms, self._by_row(excess), strict=True):
             slopes.append(by_row @ form.table.violations * form.sigma)
         loss = parameters @ parameters / 2 - credit @ likelihoods
-        return loss, (np.concatenate(slopes) + parameters) * units
+        return float(loss), (np.concatenate(slopes) + parameters) * units
 
 
 def fit_dense(

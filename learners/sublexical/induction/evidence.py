@@ -13,12 +13,14 @@ import numpy as np
 
 from phonolearn.fst.strings import Bools, Floats, Ints, Strings, spans
 from phonolearn.fst.trees import identify
-from phonolearn.grammars.maxent import sums
+from phonolearn.grammars.maxent import probabilities, sums
 from phonolearn.grammars.sublexical import Candidates
 from phonolearn.learners.sublexical.induction.frames import Side
 from phonolearn.learners.sublexical.partition import Partition
 
 _ENDING = 3
+_BLENDS, _REACH = 3000, 4
+"""The most blends, and how many segments from the edge they reach."""
 
 
 def pair_weights(partition: Partition) -> Floats:
@@ -58,6 +60,19 @@ class Evidence(NamedTuple):
     weights: Floats
     totals: Floats
 
+    def mixed(self, candidates: Candidates, harmonies: Floats, share: float) -> Floats:
+        """Harmonies that give `share` of each attested base's probability to its own pairs."""
+        rows = _rows(candidates, self.operation, self.base)
+        observed = self.weights[self.pair] / self.totals[self.base]
+        shares = (1 - share) * probabilities(harmonies, candidates.base)
+        shares[rows] += share * observed * probabilities(harmonies[rows], self.pair)
+        return np.log(shares + 1e-30)
+
+
+def _rows(candidates: Candidates, operation: Ints, base: Ints) -> Ints:
+    count = len(candidates.bases)
+    return np.searchsorted(candidates.operation * count + candidates.base, operation * count + base)
+
 
 def evidence_of(partition: Partition, candidates: Candidates, weights: Floats) -> Evidence:
     """`candidates` are of the lexicon's distinct bases, and then perhaps of others."""
@@ -67,22 +82,30 @@ def evidence_of(partition: Partition, candidates: Candidates, weights: Floats) -
     possible = lengths[lexicon.base_numbers] == lexicon.derivatives.lengths[:, None]
     pair, operation = np.nonzero(possible & (weights > 0)[:, None])
     base = lexicon.base_numbers[pair]
-    keys = candidates.operation * len(lengths) + candidates.base
-    forms = candidates.forms.take(np.searchsorted(keys, operation * len(lengths) + base))
+    forms = candidates.forms.take(_rows(candidates, operation, base))
     given = forms.equals(lexicon.derivatives.take(pair))
     totals = sums(lexicon.base_numbers, weights)
     return Evidence(pair[given], base[given], operation[given], weights, totals)
 
 
-def blends(bases: Strings, is_vowel: Bools, sides: Sequence[Side], count: int) -> Strings:
-    """Up to `count` new words: each is a base with its outermost segments taken from another."""
-    random = np.random.default_rng(0)
-    words = list(bases)
-    made = []
-    for turn, (first, second) in enumerate(random.integers(len(words), size=(2 * count, 2))):
-        step = 1 if sides[turn % len(sides)] == "right" else -1
+def blends(bases: Strings, interest: Floats, is_vowel: Bools, sides: Sequence[Side]) -> Strings:
+    """New words: each is a base with a few segments near its edge taken from another.
+
+    The bases are drawn in proportion to their `interest`.
+    """
+    random, words = np.random.default_rng(0), list(bases)
+    count = min(_BLENDS, 30 * len(words))
+    drawn = random.choice(len(words), (2 * count, 2), p=interest / interest.sum())
+    starts = random.integers(-_REACH, 0, len(drawn))
+    ends = np.minimum(starts + random.integers(1, _REACH + 1, len(drawn)), 0)
+    steps = np.resize([1 if side == "right" else -1 for side in sides], len(drawn))
+    vowel, made = is_vowel.tolist(), {}
+    for first, second, start, end, step in np.column_stack([drawn, starts, ends, steps]).tolist():
         stem, donor = words[first][::step], words[second][::step]
-        cut = -int(random.integers(1, _ENDING + 1))
-        if min(len(stem), len(donor)) >= -cut and is_vowel[stem[cut]] == is_vowel[donor[cut]]:
-            made.append((stem[:cut] + donor[cut:])[::step])
-    return Strings.of(sorted(set(made[:count]) - set(words)))
+        if min(len(stem), len(donor)) >= -start and all(
+            vowel[stem[cut]] == vowel[donor[cut]] for cut in (start, end) if cut
+        ):
+            blend = stem[:start] + donor[start : len(donor) + end] + stem[len(stem) + end :]
+            made[blend[::step]] = True
+    known = set(words)
+    return Strings.of([word for word in made if word not in known][:count])

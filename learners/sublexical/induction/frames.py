@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from phonolearn.fst.strings import Bools, Ints, Strings
+from phonolearn.fst.strings import Bools, Floats, Ints, Strings
 from phonolearn.grammars.operations import Operation, Site, Words
 from phonolearn.learners.sublexical.induction.classes import Classes, Inventory
 
@@ -25,10 +25,13 @@ _Names = list[str | None]
 
 _TOUCHING = 0.1
 """A site counts if it is changed in this share of the pairs outside the largest sublexicon."""
-_EDGE = (0.2, 0.4, 0.6, 0.9)
-_TIER = (0.3, 0.5, 0.7)
-_NUCLEUS = (0.2, 0.4, 0.6, 0.6, 0.4)
-_RHYME = (0.5, 0.5, 0.7)
+_EDGE = (0.03, 0.1, 0.6, 0.9)
+_VOWELS, _TIER = (0.05, 0.2, 0.7), (0.1, 0.9)
+_NUCLEUS = (0.05, 0.2, 0.6, 0.6, 0.35)
+_RHYME = (0.2, 0.6, 0.7)
+"""The salience of each frame's slots, from left to right. It falls off with distance."""
+_REMOTE = 1.5
+"""What it costs, in features, to mention a slot with no salience."""
 
 
 class Slot(NamedTuple):
@@ -37,6 +40,11 @@ class Slot(NamedTuple):
     classes: Classes
     labels: Ints
     salience: float
+
+    @property
+    def costs(self) -> Floats:
+        """For each class, how much there is to read in it here, in features."""
+        return self.classes.costs + _REMOTE * (1 - self.salience)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +67,7 @@ class Frame:
     def cost(self, choice: Choice) -> float:
         """How much there is to read in the constraint, in features."""
         chosen = zip(self.slots, choice, strict=True)
-        return sum(float(slot.classes.costs[index]) for slot, index in chosen if index >= 0)
+        return sum(float(slot.costs[index]) for slot, index in chosen if index >= 0)
 
     def text(self, choice: Choice) -> str:
         """The constraint, in the handout's notation."""
@@ -105,10 +113,10 @@ class _Builder:
         slots = self._last(self.bases, self.inventory.segments, _EDGE)
         return Frame(slots, lambda names: [*_leading(names, "[]"), "#"], self.side)
 
-    def tier(self, tier: Bools, saliences: Sequence[float]) -> Frame:
+    def tier(self, tier: Bools, saliences: Sequence[float], among: Bools | None = None) -> Frame:
         """The last segments of a tier, or their number: `*#[+high]# on [+syllabic]`."""
         slots = self._last(self._only(tier), self.inventory.on_tier(tier), saliences)
-        name = self.inventory.name(tier) or ""
+        name = self.inventory.name(tier, among)
         return Frame(slots, lambda names: [*_leading(names, "[]"), "#"], self.side, name)
 
     def nucleus(self, later: int) -> Frame:
@@ -170,16 +178,21 @@ def touched(operations: Sequence[Operation], sizes: Ints) -> list[tuple[Side, in
 
 
 def frames_for(
-    bases: Strings, inventory: Inventory, places: Sequence[tuple[Side, int]]
+    bases: Strings,
+    inventory: Inventory,
+    places: Sequence[tuple[Side, int]],
+    tiers: Sequence[tuple[Side, Bools]] = (),
 ) -> list[Frame]:
-    """The frames for the places that `touched` gives."""
+    """The frames for the places that `touched` gives, and for some tiers besides the vowels'."""
     frames = []
+    attested = np.bincount(bases.labels, minlength=len(inventory.chart) + 1) > 0
     for side, later in places:
         builder = _Builder(bases, inventory, side)
         if later == 0:
             frames.append(builder.edge())
+            frames += [builder.tier(tier, _TIER, attested) for at, tier in tiers if at == side]
         if inventory.has_syllables:
             if later == 0:
-                frames += [builder.tier(inventory.chart.is_vowel, _TIER), builder.rhyme()]
+                frames += [builder.tier(inventory.chart.is_vowel, _VOWELS), builder.rhyme()]
             frames.append(builder.nucleus(later))
     return frames

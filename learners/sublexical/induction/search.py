@@ -1,4 +1,4 @@
-"""`propose`: for each group of sublexicons, constraints on the base that explain its errors.
+"""`Search`: for each group of sublexicons, constraints on the base that explain its errors.
 
 A constraint grows a slot at a time, taking the class that helps most, so the search is linear in
 the number of classes. All groups are searched at once.
@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from phonolearn.fst.strings import Floats
+from phonolearn.fst.strings import Floats, Ints
 from phonolearn.learners.sublexical.induction.frames import Choice, Frame
 
 MAX_SLOTS = 3
-PER_FEATURE = 0.15
+PER_FEATURE = 0.25
 """How much more a constraint must gain for each feature in it."""
 
 
@@ -28,7 +28,7 @@ class Proposal(NamedTuple):
 class Search:
     """The search of one frame, for the bases `rows`."""
 
-    def __init__(self, frame: Frame, rows: np.ndarray) -> None:
+    def __init__(self, frame: Frame, rows: Ints) -> None:
         from scipy.sparse import csr_array
 
         self.frame = frame
@@ -39,7 +39,7 @@ class Search:
         _, firsts, kinds = np.unique(keys, return_index=True, return_inverse=True)
         self.labels = labels[:, firsts]
 
-        def adder(bins: np.ndarray, count: int) -> csr_array:
+        def adder(bins: Ints, count: int) -> csr_array:
             ones = np.ones(len(bins), dtype=np.float32)
             return csr_array((ones, (bins, np.arange(len(bins)))), (count, len(bins)))
 
@@ -63,7 +63,7 @@ class Search:
                 others = np.delete(inside, index, axis=0).all(axis=0)
                 totals = self.members[index] @ (self.by_label[index] @ (both * np.tile(others, 2)))
                 slope, mass = totals[:, :count], totals[:, count:]
-                length = slot.classes.costs[:, None] + (costs.sum(axis=0) - costs[index])
+                length = slot.costs[:, None] + (costs.sum(axis=0) - costs[index])
                 merit = slope**2 / (2 * (mass * (1 - mass / whole) + ridge))
                 merit = merit / (1 + PER_FEATURE * length)
                 bests[index] = merit.argmax(axis=0)
@@ -72,7 +72,7 @@ class Search:
             for group, index in zip(groups.tolist(), merits.argmax(axis=0).tolist(), strict=True):
                 if merits[index, group] > 0:
                     classes, best = slots[index].classes, bests[index, group]
-                    choices[index, group], costs[index, group] = best, classes.costs[best]
+                    choices[index, group], costs[index, group] = best, slots[index].costs[best]
                     inside[index, :, group] = classes.members[best][self.labels[index]]
                     choice = tuple(choices[:, group].tolist())
                     proposals.append(Proposal(merits[index, group], group, self.frame, choice))

@@ -51,12 +51,13 @@ def shape_table(candidates: Candidates, inventory: Inventory) -> FormTable:
     vowel, consonant = inventory.vowels.names[1], inventory.consonants.names[1]
     texts = _sequences([vowel, consonant], _COARSE)
     kinds = chart.is_vowel.astype(int)
-    if feature := next((name for name in chart.features if "sonorant".startswith(name[:8])), None):
+    if feature := next((name for name in chart.features if name.startswith("son")), None):
         sonorants = chart.members(((feature, "+"),)) & ~chart.is_vowel
         obstruents = chart.members(()) & ~sonorants & ~chart.is_vowel
-        names = [inventory.name(members) for members in (sonorants, obstruents)]
-        if all(names):
-            texts += _sequences([vowel, *filter(None, names)], _FINE)
+        if sonorants.any() and obstruents.any():
+            texts += _sequences(
+                [vowel, inventory.name(sonorants), inventory.name(obstruents)], _FINE
+            )
             kinds += 2 * sonorants
     parsed = (parse_constraint(text, chart) for text in dict.fromkeys(texts))
     constraints = [constraint for constraint in parsed if isinstance(constraint, Markedness)]

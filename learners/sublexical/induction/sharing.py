@@ -35,7 +35,8 @@ def groups_of(operations: Sequence[Operation]) -> Groups:
             sharers[_CHANGE, change].append(index)
             if change.width:
                 sharers[_SITE, change.site].append(index)
-    variances = defaultdict(float, {(index,): _OWN for index in range(len(operations))})
+    variances: dict[tuple[int, ...], float] = defaultdict(float)
+    variances |= {(index,): _OWN for index in range(len(operations))}
     for (variance, _), indices in sharers.items():
         if len(set(indices)) < len(operations):
             variances[tuple(sorted(set(indices)))] += variance
