@@ -42,6 +42,8 @@ def with_stress(vowel: str, level: int, marking: Marking) -> str:
 
 def _bare(symbol: str, chart: Chart, accents: bool) -> tuple[str, int]:
     """A vowel without its stress, and the level of that stress."""
+    if len(fold(symbol)) == 1:  # In plain spelling, even a lone mark may pass for a vowel.
+        return symbol, 0
     if (mark := fold(symbol[0])) in _MARKS:
         return symbol[1:], _MARKS.index(mark)
     if symbol[-1] in _DIGITS and chart.kind != "ipa" and chart.find(symbol[:-1]):

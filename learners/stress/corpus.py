@@ -70,6 +70,8 @@ def read_corpus(
         corpus = Corpus(name, words, counts, entries.lines)
     else:
         read = transcribe(texts, choose_chart(features, texts, encoding), name, lines)
+        if read.chart.kind == "spelling" and not read.main_stresses.any():
+            raise InputError("in plain spelling, mark each main stress with an acute: káta", name)
         if not read.main_stresses.any():
             raise InputError(
                 "no word has a mark of main stress (WikiPron's lists, for one, leave stress out); "

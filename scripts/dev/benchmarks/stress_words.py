@@ -7,9 +7,11 @@ lists is the forward-backward learner as one would first write it, with dictiona
 import gc
 import itertools
 import json
+import random
 import subprocess
 import tempfile
 from collections.abc import Iterable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import pynini
@@ -66,21 +68,38 @@ def _write_lhor(path: Path, longest: int) -> int:
     return int(2 ** (longest + 1) - 2)
 
 
-def _long_lists(folder: Path) -> ResultTable:
-    rows: list[tuple[Cell, ...]] = []
-    options = ("--learner", "fbnl", "-o", folder / "g.fst")
-    for longest in (18, 19, 20):
-        words = _write_lhor(path := folder / "long.txt", longest)
-        cost = command_cost("stress", "learn", path, *options, repeats=3)
-        rows.append((words, round(cost.seconds, 2), round(cost.megabytes), None, None))
+def _shuffle(source: Path, target: Path) -> None:
+    lines = source.read_bytes().splitlines(keepends=True)
+    random.Random(0).shuffle(lines)
+    target.write_bytes(b"".join(lines))
+
+
+def _baseline_seconds(path: Path) -> float:
     learned: list[stress.StressGrammar] = []
     gc.disable()  # The collector would only slow the baseline down.
-    baseline = call_seconds(lambda: learned.append(plain_learner(path)), repeats=3)
+    seconds = call_seconds(lambda: learned.append(plain_learner(path)), repeats=2)
     gc.enable()
-    if learned[0] != stress.pattern(folder / "g.fst"):
+    if learned[0] != stress.pattern(path.with_suffix(".fst")):
         raise AssertionError("the baseline learned another grammar")
-    rows[-1] = (*rows[-1][:3], round(baseline, 1), round(baseline / cost.seconds, 1))
-    return ResultTable(("words", "seconds", "MB", "baseline seconds", "times as fast"), rows)
+    return seconds
+
+
+def _long_lists(folder: Path) -> ResultTable:
+    lists = [(folder / f"{longest}.txt", "sorted") for longest in (18, 19, 20)]
+    sizes = [_write_lhor(path, int(path.stem)) for path, _ in lists]
+    with ProcessPoolExecutor(1) as pool:  # A command would count our peak memory as its own.
+        pool.submit(_shuffle, lists[-1][0], folder / "shuffled.txt").result()
+    lists.append((folder / "shuffled.txt", "shuffled"))
+    costs = [  # All before the baseline, for the same reason.
+        command_cost("stress", "learn", p, "--learner=fbnl", "-o", p.with_suffix(".fst"), repeats=2)
+        for p, _ in lists
+    ]
+    rows: list[tuple[Cell, ...]] = []
+    for (path, order), words, cost in zip(lists, [*sizes, sizes[-1]], costs, strict=True):
+        plain = _baseline_seconds(path) if words == sizes[-1] else None
+        beside = (round(plain, 1), round(plain / cost.seconds, 1)) if plain else (None, None)
+        rows.append((words, order, round(cost.seconds, 2), round(cost.megabytes), *beside))
+    return ResultTable(("words", "order", "seconds", "MB", "baseline", "times as fast"), rows)
 
 
 def _commands(folder: Path) -> ResultTable:

@@ -114,6 +114,11 @@ def test_accents_are_written_back():
     assert learn_stress(words).assign("pekolimu") == ["pekólimu"]
 
 
+def test_plain_spelling_with_accents():
+    words = ["да́", "ма́ма", "маши́на", "литера́ту", "литерату́ра", "бумаломаши́на"] * 5
+    assert learn_stress(words, features="spelling").assign("корова") == ["коро́ва"]
+
+
 def test_the_lists_breaks_overrule_its_initial_clusters():
     words = latin_like(["at"], joint=".", onsets=("r", "m"), rhymes=("a", "at", "ia"))
     grammar = learn_stress([*words, "ˈtra", "ˈtra.ma"])
@@ -218,6 +223,7 @@ def test_an_acceptor_as_the_sample():
         (PAPER, {"holdout": 20}, "between 0 and 1"),
         (PAPER, {"holdout": 0.001}, "leaves none"),
         (["ˈkata"], {"nuclei": "at"}, "not all vowels"),
+        (["ˈr"], {"features": "spelling"}, "with an acute"),
         (LHOR.fst, {}, "add --learner fbnl"),
         (LHOR.fst, {"learner": "fbnl"}, "infinitely many"),
         (LHOR.fst, {"learner": "fbnl", "holdout": 0.2}, "drop the options"),
