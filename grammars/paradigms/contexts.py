@@ -53,7 +53,13 @@ SOURCES: dict[str, Callable[[Step], str | None]] = {
     "relative_suffix": lambda step: r.suffix if (r := step.word.relatives) else None,
     "relative_suffixes": lambda step: r.suffixes if (r := step.word.relatives) else None,
 }
-PRECEDENTS = {f"relative_{field}": index for index, field in enumerate(Precedent._fields)}
+LISTS: dict[str, Callable[[Step], tuple[str, ...]]] = {
+    "relative_by_tag": lambda step: precedent(step).by_tag,
+    "relative_prefix_ends": lambda step: r.prefix_ends if (r := step.word.relatives) else (),
+    "relative_suffix_starts": lambda step: r.suffix_starts if (r := step.word.relatives) else (),
+}
+"""Sources with a value for each tag of the word, and no tier or span. A template may have one."""
+PRECEDENTS = {f"relative_{field}": index for index, field in enumerate(Precedent._fields[:-1])}
 
 CONDITIONS: dict[str, Callable[[Tags], Iterable[str]]] = {
     "any": lambda tags: [""],
@@ -79,7 +85,8 @@ class View(NamedTuple):
         'derivative/vowels ends [aı]'
         """
         match = re.fullmatch(r"(\w+)(?:/(\w+))?(?::(-?\d\d?))?", text)
-        if not match or match[1] not in SOURCES | PRECEDENTS or match[2] not in (None, *TIERS):
+        known = {*SOURCES, *LISTS, *PRECEDENTS}
+        if not match or match[1] not in known or match[2] not in (None, *TIERS):
             raise ValueError(f"{text!r} is not a view")
         return cls(match[1], match[2] or "letters", int(match[3] or 0))
 
@@ -106,7 +113,8 @@ class Template(NamedTuple):
     def parse(cls, text: str) -> "Template":
         """The template that prints as `text`. Raises `ValueError` if none does."""
         *views, conditions = text.split()
-        if conditions not in CONDITIONS or not views:
+        lists = sum(view.startswith(tuple(LISTS)) for view in views)
+        if conditions not in CONDITIONS or not views or lists > 1:
             raise ValueError(f"{text!r} is not a template")
         return cls(tuple(map(View.parse, views)), conditions)
 
@@ -168,8 +176,8 @@ class Contexts:
 
     def _view(self, view: View) -> Ints:
         if view not in self._numbers:
-            if view.source == "relative_by_tag":
-                lists, which = _distinct([p.by_tag for p in self._precedents])
+            if view.source in LISTS:
+                lists, which = _distinct(map(LISTS[view.source], self.steps))
                 numbers = self._padded(lists)
             else:
                 texts, which = self.texts(view)

@@ -37,6 +37,10 @@ class Precedent(NamedTuple):
 _NO_PRECEDENT = Precedent()
 
 
+def _first(mask: int) -> int:
+    return (mask & -mask).bit_length() - 1
+
+
 class Relatives:
     """Forms of one lemma, the nearest to the cell `tags` first. Sets of them are bit masks."""
 
@@ -49,6 +53,11 @@ class Relatives:
         self._sharing = {
             tag: sum(1 << i for i, form in enumerate(forms) if tag in form.tags) for tag in tags
         }
+        nearest = {t: forms[_first(mask)].choices for t, mask in self._sharing.items() if mask}
+        self.prefix_ends = tuple(f"{t}:{c.partition(KEEP)[0][-2:]}" for t, c in nearest.items())
+        self.suffix_starts = tuple(
+            f"{t}:{c[:-1].rpartition(KEEP)[2].lstrip(DROP)[:2]}" for t, c in nearest.items()
+        )
         self._votes: dict[tuple[int, str], dict[str, int]] = defaultdict(dict)
         self._precedents: dict[tuple[tuple[str, int], ...], Precedent] = {(): Precedent("", "0")}
         for index, form in enumerate(forms):
@@ -75,7 +84,7 @@ class Relatives:
                 "".join([choice for choice, _ in ordered]),
                 str(min(3, sum(mask.bit_count() for _, mask in votes))),
                 nearest,
-                ";".join(self._forms[(voters & -voters).bit_length() - 1].tags),
+                ";".join(self._forms[_first(voters)].tags),
                 tuple(f"{tag}:{choices}" for tag, choices in shared if choices),
             )
         return self._precedents[votes]

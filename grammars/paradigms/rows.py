@@ -18,10 +18,9 @@ from phonolearn.grammars.tables import Row, Source, Table, read_table
 Tags = tuple[str, ...]
 """A cell of a paradigm: its tags, in alphabetical order."""
 
-MAX_TAGS = 20
+MAX_TAGS = 16
 _TAG_HEADINGS = ("tags", "tag", "features", "feats", "msd", "cell")
 _FORM_HEADINGS = ("forms", "derivative", "inflected", "inflection", "inflected form", "output")
-_BUNDLE = re.compile(r"[^;]*[A-Za-z][^;]*;.*|[^;]*;.*[A-Za-z].*")
 _TAG = re.compile(r"[A-Z][A-Z0-9.]*")
 
 
@@ -60,7 +59,7 @@ def _tag_column(table: Table) -> int | None:
     """The third or second column, if most rows have tags there and some have several."""
     for column in (2, 1):
         cells = [row.cells[column] for row in table.rows[:1000] if len(row.cells) > column]
-        bundles = sum(bool(_BUNDLE.fullmatch(cell[:200])) for cell in cells)
+        bundles = sum(";" in cell and cell.upper() != cell.lower() for cell in cells)
         if bundles and 2 * (bundles + sum(map(bool, map(_TAG.fullmatch, cells)))) >= len(cells):
             return column
     return None

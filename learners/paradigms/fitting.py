@@ -34,7 +34,7 @@ LEAST_BATCHES = 600
 RATE, GROWTH, MAX_GROWTH = 0.005, 200.0, 140.0
 HIDDEN, HIDDEN_RELATIVES = 0.2, 0.3
 NEGLIGIBLE_ERROR, SETTLED, REVISITED = 0.05, 0.002, 0.25
-SMALLEST_WEIGHT = 0.02
+SMALLEST_WEIGHT = 0.06
 MAX_WEIGHTS = 40_000_000
 """Past this many contexts times targets, the rarest contexts are left out."""
 
@@ -90,15 +90,22 @@ def _climb(
     situation: Situation,
     chosen: Ints,
 ) -> Singles:
-    """A row of weights for each candidate: their mean over the second half of the passes."""
+    """A row of weights for each candidate: 0, unless the first half of the passes selects them.
+
+    The others are their means over the second half.
+    """
     rng, table = np.random.default_rng(0), candidates.table
     weights, squares, lag = np.zeros((3, candidates.count + 1, len(options.targets)), np.float32)
     flat = weights.ravel()
     masks = rng.random((4096, table.shape[1])) >= HIDDEN
     masks[:, of_relatives] &= rng.random((len(masks), 1)) >= HIDDEN_RELATIVES
-    passes = max(PASSES, min(LEAST_BATCHES * BATCH // len(chosen), 8 * PASSES))
+    passes = max(PASSES, min(LEAST_BATCHES * BATCH // len(chosen), 8 * PASSES)) // 2 * 2
     errors = np.ones(len(chosen))
     for done in range(passes):
+        if done == passes // 2:
+            selected = abs(flat) >= SMALLEST_WEIGHT
+            flat *= selected
+            errors[:] = 1
         due = (errors > SETTLED) | (rng.random(len(errors)) < REVISITED)
         order = rng.permutation(np.flatnonzero(due))
         for start in range(0, len(order), BATCH):
@@ -116,9 +123,10 @@ def _climb(
             np.add.at(squares.ravel(), places, slopes * slopes)
             moves = slopes * rates[columns] / np.sqrt(1 + squares.ravel()[places])
             moves *= np.minimum(1 + GROWTH * abs(flat[places]), MAX_GROWTH)
-            np.add.at(flat, places, moves)
-            if (late := 2 * (done + start / len(order)) / passes - 1) > 0:
+            if (late := (done + start / len(order)) / (passes // 2) - 1) >= 0:
+                moves *= selected[places]
                 np.add.at(lag.ravel(), places, moves * late)
+            np.add.at(flat, places, moves)
     weights -= lag
     weights *= 1 - HIDDEN
     return weights[1:]
@@ -145,8 +153,8 @@ def fit_grammar(
         options.situation(contexts),
         np.array(list(map(options.choices.index, choices))),
     )
-    rows = np.flatnonzero(np.maximum(weights.max(axis=1), -weights.min(axis=1)) >= SMALLEST_WEIGHT)
+    rows = np.flatnonzero(np.maximum(weights.max(axis=1), -weights.min(axis=1)) >= 0.001)
     kept: Any = weights[rows]
-    kept = (kept * (abs(kept) >= SMALLEST_WEIGHT)).astype(float).round(3).astype(np.float32)
+    kept = kept.astype(float).round(3).astype(np.float32)
     spelled = candidates.spelled_out(rows, [value or "" for value in numbers])
     return Grammar(options, tuple(templates), spelled, csr_array(kept))

@@ -9,7 +9,7 @@ from phonolearn.fst.errors import LimitError, remark
 from phonolearn.grammars.paradigms import ParadigmModel
 from phonolearn.grammars.paradigms.derivation import ZONES, Step, walk
 from phonolearn.grammars.paradigms.grammar import Grammar
-from phonolearn.grammars.paradigms.letters import Letters
+from phonolearn.grammars.paradigms.letters import DROP, KEEP, Letters
 from phonolearn.grammars.paradigms.relatives import Form, Lexicon
 from phonolearn.grammars.paradigms.rows import read_entries
 from phonolearn.grammars.segments import choose_chart
@@ -20,6 +20,7 @@ from phonolearn.learners.paradigms.harmony import harmonic_sets
 from phonolearn.learners.paradigms.templates import TEMPLATES
 
 MAX_ROWS = 200_000
+MAX_ADDED_LETTERS = 500
 MAX_CHOICES = 250_000
 """The grammars are fitted to a sample of the rows, if theirs are more choices than this."""
 
@@ -67,6 +68,12 @@ def learn_paradigms(rows: Source | Table, encoding: str = "utf-8") -> ParadigmMo
     if len(table.rows) > MAX_ROWS:
         raise LimitError(f"there are over {MAX_ROWS:,} rows; give a sample of them", table.name)
     letters, forms = _aligned(table)
+    if (
+        len({choice for form in forms for choice in form.choices} - {KEEP, DROP})
+        > MAX_ADDED_LETTERS
+    ):
+        cause = f"the forms add over {MAX_ADDED_LETTERS} different letters to their lemmas"
+        raise LimitError(f"{cause}; give them in a phonetic script", table.name)
     letters = Letters(letters.chart, harmonic_sets(forms, letters.vowels))
     lexicon = Lexicon(forms)
     return ParadigmModel(letters, _grammars(lexicon, letters), lexicon)
