@@ -6,8 +6,10 @@ Outputs come lightest first; ties are shortest first, then in Unicode order.
 """
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 import pynini
@@ -17,6 +19,7 @@ from phonolearn.fst.binary import arc_array
 from phonolearn.fst.building import arc_count, chain, has
 from phonolearn.fst.cascade import Cascade, Grammar
 from phonolearn.fst.errors import InputError, remark
+from phonolearn.fst.lookalikes import Lookalikes, remark_overlooked
 from phonolearn.fst.respelling import Splitter, spellings
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.fst.tokens import spelled, token_type, unspelled, with_arc_type
@@ -86,6 +89,8 @@ class _Runner:
 
     def __init__(self, stages: list[pynini.Fst], words: Sequence[str | Sequence[str]]) -> None:
         refuse_flags(stages[0])
+        remark_overlooked(stages[0], map("".join, words))
+        self.reader = stages[0]
         self.kinds = token_type(stages[0], "input"), token_type(stages[-1], "output")
         self.sums = stages[0].arc_type() != "standard"
         self.weighted = not all(has(fst, pynini.UNWEIGHTED) for fst in stages)
@@ -115,8 +120,23 @@ class _Runner:
     def symbols(self, word: str | Sequence[str]) -> Word:
         return tuple(symbol for piece in self.pieces(word) for symbol in self.split(piece))
 
+    @cached_property
+    def lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.reader)
+
     def encode(self, word: str | Sequence[str]) -> tuple[list[int], list[str]]:
-        """The word's labels, and those of its symbols that the machine never reads."""
+        """The word's labels, and those of its symbols that the machine never reads.
+
+        A word that cannot be read as it is loses its slashes or brackets, and is respelled.
+        """
+        labels, unread = self._as_typed(word)
+        if not unread:
+            return labels, unread
+        if not isinstance(word, str):
+            return self._as_typed(list(map(self.lookalikes, word)))
+        return self._as_typed(self.lookalikes(re.sub(r"^/(.+)/$|^\[(.+)\]$", r"\1\2", word)))
+
+    def _as_typed(self, word: str | Sequence[str]) -> tuple[list[int], list[str]]:
         if (kind := self.kinds[0]) == "symbol":
             symbols = self.symbols(word)
             unread = [symbol for symbol in symbols if symbol not in self.labels]

@@ -1,6 +1,7 @@
 """Joining machines that label their symbols differently.
 
 - `link`: composes two machines, matching labels by symbol.
+- `spelled_for`: a machine that writes `g` for `ɡ`, and the like, if the next reads only that.
 - `over`, `segmented`: a user's machine, in any token type, over our symbols.
 
 A symbol that the next machine lacks is read as that machine would read its spelling: `tʃ` as `t`
@@ -15,6 +16,7 @@ import pynini
 from phonolearn.fst.alphabet import SIDES, Alphabet, relabel, symbols_of, table_of
 from phonolearn.fst.building import has, rewriting
 from phonolearn.fst.errors import InputError
+from phonolearn.fst.lookalikes import Lookalikes
 from phonolearn.fst.respelling import Splitter, rejoined, respelled
 from phonolearn.fst.tokens import (
     CHARACTERS,
@@ -94,9 +96,25 @@ def _any_words(symbols: Iterable[str]) -> pynini.Fst:
     return alphabet.attach(rewriting((label, [label]) for label in range(1, len(alphabet) + 1)))
 
 
+def spelled_for(writer: pynini.Fst, reader: pynini.Fst) -> pynini.Fst:
+    """The writer, with the output symbols that the reader lacks renamed as their lookalikes."""
+    table = table_of(writer, "output")
+    if table is None or has_wildcards(writer):
+        return writer
+    respell = Lookalikes(reader, symbols_of(writer, "output").values())
+    names = {label: respell(symbol) for label, symbol in symbols_of(writer, "output").items()}
+    if names == symbols_of(writer, "output"):
+        return writer
+    alphabet = Alphabet(names.values())
+    renamed = alphabet.table()
+    renamed.set_name(table.name())
+    pairs = [(label, alphabet.label(name)) for label, name in names.items()]
+    return writer.copy().relabel_pairs(opairs=pairs).set_output_symbols(renamed)
+
+
 def link(first: pynini.Fst, second: pynini.Fst) -> pynini.Fst:
     """`first` and then `second`: with tables, unless both are byte or both are UTF-8 machines."""
-    first, second = _tabled(first), _tabled(second)
+    first, second = spelled_for(_tabled(first), second), _tabled(second)
     kinds: list[TokenType] = [token_type(fst, side) for fst in (first, second) for side in SIDES]
     if "symbol" not in kinds and _same_tokens([first, first, second, second], kinds):
         return feed(first, second)

@@ -10,8 +10,9 @@ from typing import TypeAlias
 import pynini
 
 from phonolearn.fst.alphabet import SIDES, Alphabet, relabel, symbols_of
-from phonolearn.fst.bridge import link, over
+from phonolearn.fst.bridge import link, over, spelled_for
 from phonolearn.fst.errors import InputError, remark
+from phonolearn.fst.lookalikes import remark_overlooked
 from phonolearn.fst.respelling import Splitter
 from phonolearn.fst.tokens import (
     OpenAlphabetError,
@@ -77,7 +78,9 @@ def _then(first: Grammar, second: Grammar, place: int) -> Grammar:
     """The composition; `second` is the machine at this place in the user's list."""
     writer = [*first.stages.values()][-1] if isinstance(first, Cascade) else first
     reader = next(iter(second.stages.values())) if isinstance(second, Cascade) else second
-    unread = _unread(writer, reader)
+    unread = _unread(spelled_for(writer, reader), reader)
+    if token_type(writer, "output") == "symbol":
+        remark_overlooked(reader, symbols_of(writer, "output").values())
     cause = f"machine {place} cannot read {_listed(unread)}, which the one before it writes"
     if isinstance(first, Cascade):
         written = over(reader, symbols_of(writer, "output").values())

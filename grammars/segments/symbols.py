@@ -8,6 +8,8 @@
 import re
 import unicodedata
 
+from phonolearn.fst.lookalikes import USUAL
+
 PRIMARY, SECONDARY = "ˈ", "ˌ"
 TIE, GLIDE = "\u0361", "\u032f"
 SPACE = "␣"
@@ -16,12 +18,7 @@ SPACE = "␣"
 VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
 MODIFIERS = "\u0300-\u035b\u035d-\u0360\u1dc0-\u1dffʰʱʲʳʷʸˠˤˀʼⁿˡᵊᶣːˑ:˞˥-˩⁰¹²³⁴-⁹"
 
-_LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
-_FOLDS = str.maketrans(
-    {"g": "ɡ", ":": "ː", "'": PRIMARY, "’": PRIMARY, "\u035c": TIE, "\u0311": GLIDE}
-    | {"ε": "ɛ", "ǝ": "ə"}
-    | {ligature: TIE.join(letters) for ligature, letters in _LIGATURES.items()}
-)
+_FOLDS = str.maketrans(USUAL | {"\u0311": GLIDE})
 _MARKS = f"[{MODIFIERS}]*"
 
 SEGMENT = (
