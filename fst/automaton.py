@@ -23,7 +23,9 @@ def is_final(fst: pynini.Fst, state: int) -> bool:
 def check_acceptor(fst: pynini.Fst) -> None:
     """Raises `InputError` for a transducer."""
     if not has(fst, pynini.ACCEPTOR):
-        raise InputError("this machine is a transducer; project it to get an acceptor")
+        raise InputError(
+            "this machine is a transducer; project it, as `fst convert --project` does"
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,6 +2,7 @@
 
 - `read_bytes`, `read_text`, `decode_text`: a file's content, or an `InputError`.
 - `write_file`: replaces a file all at once, or not at all; `make_folder`: a place for files.
+- `guarding_inputs`, `check_not_input`: while a command runs, no file that it read is changed.
 - `write_document`, `read_document`: JSON that carries its kind and format version.
 """
 
@@ -11,12 +12,14 @@ import shutil
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from phonolearn.fst.errors import InputError, located
 
 FileName = str | os.PathLike[str]
+_inputs: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
 
 
 def display_name(path: FileName) -> str:
@@ -24,8 +27,28 @@ def display_name(path: FileName) -> str:
     return "standard input" if path == "-" else os.fspath(path)
 
 
-def read_bytes(path: FileName) -> bytes:
-    """The file's bytes."""
+@contextmanager
+def guarding_inputs() -> Iterator[None]:
+    """Inside, `write_file` changes no file that has been read, even one that another file named."""
+    token = _inputs.set(set())
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def check_not_input(path: FileName, content: bytes) -> None:
+    """Raises `InputError` if this content would change a guarded input."""
+    read = filter(os.path.isfile, _inputs.get() or ())
+    is_input = os.path.isfile(path) and any(file.samefile(path) for file in read)  # noqa: PTH113
+    if is_input and read_bytes(path) != content:
+        raise InputError("this is also an input; write to another name", os.fspath(path))
+
+
+def read_bytes(path: FileName, guard: bool = True) -> bytes:
+    """The file's bytes. Without `guard`, the file does not count as an input."""
+    if guard and path != "-" and (read := _inputs.get()) is not None:
+        read.add(Path(path))
     try:
         return sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
     except OSError as error:
@@ -69,6 +92,7 @@ def write_file(path: FileName, content: str | bytes) -> None:
     target = Path(path).resolve()
     draft = target.with_name(f".{os.urandom(6).hex()}.part")
     try:
+        check_not_input(path, data)
         if Path(path).exists() and not Path(path).is_file():  # A device or pipe has no draft.
             Path(path).write_bytes(data)
             return
@@ -102,7 +126,9 @@ def write_document(path: FileName, kind: str, version: int, body: Mapping[str, A
 
 
 @contextmanager
-def read_document(path: FileName, versions: Mapping[str, int]) -> Iterator[dict[str, Any]]:
+def read_document(
+    path: FileName, versions: Mapping[str, int], guard: bool = True
+) -> Iterator[dict[str, Any]]:
     """Opens a saved document; `versions` gives the newest version of each acceptable kind.
 
     Take the document apart inside the `with` block: a missing or ill-typed field there is
@@ -111,7 +137,7 @@ def read_document(path: FileName, versions: Mapping[str, int]) -> Iterator[dict[
     wanted = f"a saved {next(iter(versions))} model"
     with located(display_name(path)):
         try:
-            document = json.loads(read_text(path))
+            document = json.loads(decode_text(read_bytes(path, guard), path))
         except (json.JSONDecodeError, RecursionError):
             raise InputError(f"this is not {wanted}: its JSON is broken or cut short") from None
         label = document.get("format") if isinstance(document, dict) else None

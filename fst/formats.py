@@ -23,6 +23,7 @@ from phonolearn.fst.drawing import render, to_dot
 from phonolearn.fst.errors import InputError, located, suggestion
 from phonolearn.fst.files import (
     FileName,
+    check_not_input,
     decode_text,
     display_name,
     read_bytes,
@@ -71,7 +72,13 @@ def read_machines(path: FileName, encoding: str = "utf-8") -> dict[str, pynini.F
             return {name: with_generated_symbols(fst, names) for name, fst in machines.items()}
         if data.startswith(b"\x1f\x8b"):
             raise InputError("this file is compressed; unpack it or, in foma, use `write att`")
-        if Path(path).suffix.lower() in (".fst", ".far", ".hfst"):
+        if (extension := Path(path).suffix.lower()) == ".json":
+            raise InputError(
+                "this is a model; make its machine with `sublex export` or `stress export`"
+            )
+        if extension in (".dot", *PICTURES):
+            raise InputError("a picture cannot be read as a machine; give the .att or .fst file")
+        if extension in (".fst", ".far", ".hfst"):
             raise InputError("this is not an OpenFst file, or it is damaged; name AT&T text .att")
         return _parse_text(decode_text(data, path, encoding), path, encoding)
 
@@ -115,8 +122,9 @@ def _named(machines: Grammar | Mapping[str, pynini.Fst], path: FileName) -> dict
 def _write_att(fst: pynini.Fst, path: FileName) -> None:
     text, symbols = format_att(fst)
     beside = Path(path).with_suffix(".syms")
-    if beside.is_file() and not read_bytes(beside).startswith(b"@0@\t0\n"):
+    if beside.is_file() and not read_bytes(beside, guard=False).startswith(b"@0@\t0\n"):
         raise InputError(f"its table would replace your {beside.name}; write to another name")
+    check_not_input(beside, symbols.encode())
     write_file(path, text)
     write_file(beside, symbols)
 

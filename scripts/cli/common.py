@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 import click
 
 from phonolearn.fst.errors import InputError
-from phonolearn.fst.files import display_name
+from phonolearn.fst.files import display_name, guarding_inputs
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.tables import Source
 
@@ -43,7 +43,8 @@ class Command(click.Command):
             for output in filter(None, map(ctx.params.get, written)):
                 if Path(output).exists() and any(map(Path(output).samefile, read)):
                     raise InputError("this is also an input; write to another name", output)
-            return super().invoke(ctx)
+            with guarding_inputs():  # For the files that only other files name.
+                return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(str(error)) from None
 
@@ -88,12 +89,19 @@ report_option = click.option(
 )
 
 
-def write_report(path: str | None, about: str, *results: object) -> None:
-    """Saves the report on the results, if `--report` gave a path. `about` names their source."""
+def write_report(path: str | None, sources: Sequence[str | None], *results: object) -> None:
+    """Saves the report on the results, if `--report` gave a path.
+
+    Its subtitle names the `sources`, without their folders: a report is passed on to others.
+    """
     if path:
         from phonolearn.scripts.reports import report
 
-        report(*results, subtitle=display_name(about)).save(path)
+        names = (
+            Path(source).name if os.path.isfile(source) else display_name(source)  # noqa: PTH113
+            for source in filter(None, sources)
+        )
+        report(*results, subtitle=click.format_filename(" on ".join(names))).save(path)
 
 
 def print_table(table: ResultTable) -> None:

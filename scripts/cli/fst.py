@@ -10,12 +10,14 @@ import pynini
 from phonolearn import fst as machines
 from phonolearn.fst.errors import InputError, located
 from phonolearn.fst.files import display_name
-from phonolearn.fst.formats import PICTURES, split_name
+from phonolearn.fst.formats import PICTURES
 from phonolearn.grammars.tables import read_table
 from phonolearn.scripts.cli.common import (
     Group,
     encoding_option,
+    json_option,
     output_option,
+    print_json,
     print_table,
     words_or_file,
 )
@@ -33,13 +35,6 @@ def fst() -> None:
 
     Example: phonolearn fst apply rules.far:PLURAL wug
     """
-
-
-def _guard(inputs: Sequence[str], output: str) -> None:
-    """`Command` guards whole files; this also guards the file in FILE:NAME."""
-    files = [Path(split_name(name)[0]) for name in inputs]
-    if Path(output).exists() and any(f.exists() and f.samefile(output) for f in files):
-        raise InputError("this is also an input; write to another name", output)
 
 
 def _words(words: Sequence[str], encoding: str) -> Sequence[str]:
@@ -79,6 +74,7 @@ def draw(machine: str, output: str | None, encoding: str) -> None:
     help="Keep the words made of these symbols (between spaces), and label the arcs with them.",
 )
 @click.option("--invert", is_flag=True, help="Swap inputs and outputs.")
+@click.option("--project", type=click.Choice(["input", "output"]), help="Keep only this side.")
 @click.option("--minimize", is_flag=True, help="Minimize over input:output pairs, as foma does.")
 @click.option("--determinize", is_flag=True, help="Make deterministic on inputs, or say why not.")
 @click.option(
@@ -92,6 +88,7 @@ def convert(
     output: str,
     alphabet: str | None,
     invert: bool,
+    project: Literal["input", "output"] | None,
     minimize: bool,
     determinize: bool,
     tokens: Literal["symbol", "byte", "utf8"] | None,
@@ -101,11 +98,11 @@ def convert(
 
     Example: phonolearn fst convert rules.far:DEVOICE -o devoice.att
     """
-    _guard([machine], output)
     result: pynini.Fst = machines.read_machine(machine, encoding)
     with located(display_name(machine)):
         result = machines.over(result, alphabet.split()) if alphabet else result
         result = result.invert() if invert else result
+        result = result.project(project) if project else result
         result = machines.to_tokens(result, tokens) if tokens else result
         result = machines.minimize(result) if minimize else result
         result = machines.determinize(result) if determinize else result
@@ -117,8 +114,11 @@ def convert(
 @click.argument("words", nargs=-1, required=True)
 @click.option("--inverse", is_flag=True, help="Find the inputs that give each word.")
 @click.option("--limit", default=100, show_default=True, help="The most outputs for one word.")
+@json_option
 @encoding_option
-def apply(machine: str, words: tuple[str, ...], inverse: bool, limit: int, encoding: str) -> int:
+def apply(
+    machine: str, words: tuple[str, ...], inverse: bool, limit: int, as_json: bool, encoding: str
+) -> int:
     """Print each word's outputs, best first. Exit with 1 if a word has none.
 
     WORDS are the words themselves, or a file with one on each line. A weighted machine also
@@ -130,7 +130,10 @@ def apply(machine: str, words: tuple[str, ...], inverse: bool, limit: int, encod
         raise InputError("the machine and the words cannot both come from standard input")
     grammar = machines.read_grammar(machine, encoding)
     table = machines.apply(grammar, _words(words, encoding), inverse, limit)
-    print_table(table)
+    if as_json:
+        print_json({"outputs": list(table)})
+    else:
+        print_table(table)
     return int(None in table.column("output"))
 
 
@@ -145,6 +148,5 @@ def compose(names: tuple[str, ...], output: str, encoding: str) -> None:
 
     Example: phonolearn fst compose plurals.fst rules.att -o grammar.fst
     """
-    _guard(names, output)
     grammars = [machines.read_grammar(name, encoding) for name in names]
     machines.write_machine(machines.compose(*grammars), output)

@@ -29,7 +29,8 @@ class Folder:
         self.path, self._written = Path(path), set[str]()
         if (self.path / RECORD).exists():
             try:
-                with read_document(self.path / RECORD, {"experiment": FORMAT_VERSION}) as record:
+                versions = {"experiment": FORMAT_VERSION}
+                with read_document(self.path / RECORD, versions, guard=False) as record:
                     self._written = set(record["files"]) & set(_OUTPUTS)
             except InputError:
                 raise InputError(

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pynini
@@ -35,6 +36,21 @@ def test_convert():
     assert outputs(read_machine("d.att"), "tʃzkz") == {"tʃzks"}
 
 
+def test_project_and_json():
+    assert command("fst", "convert", "plural.att", "--project", "output", "-o", "o.att").status == 0
+    printed = json.loads(command("fst", "apply", "o.att", "wʌkz", "wʌk", "--json").out)
+    assert [row["output"] for row in printed["outputs"]] == ["wʌkz", None]
+
+
+def test_an_input_table_is_not_overwritten():
+    table = Path("plural.syms").read_bytes()
+    Path("plural.att").rename("plural.txt")
+    line = "fst", "convert", "plural.txt", "--alphabet"
+    assert "plural.syms: this is also an input" in refusal(*line, "tʃ ʌ", "-o", "plural.att")
+    assert (Path("plural.syms").read_bytes(), Path("plural.att").exists()) == (table, False)
+    assert command("fst", "convert", "plural.txt", "-o", "plural.att").status == 0  # No change.
+
+
 def test_draw():
     assert command("fst", "draw", "plural.att").out.startswith("digraph")
     assert command("fst", "draw", "plural.att", "-o", "p.svg").status == 0
@@ -48,6 +64,8 @@ def test_draw():
         ("apply rules.far wug", "rules.far:NAME; choose from DEVOICE, OTHER"),
         ("apply absent.fst wug", "cannot read it"),
         ("apply plural.att absent.txt", "absent.txt: cannot read it"),
+        ("apply model.json wug", "`sublex export`"),
+        ("convert g.dot -o x.att", "a picture cannot be read"),
         ("apply - -", "both"),
         ("convert rules.far:OTHER -o rules.far", "also an input"),
         ("compose plural.att rules.far:OTHER -o x.fst", "composition is empty"),
@@ -57,6 +75,8 @@ def test_draw():
 )
 def test_refusals(line, message):
     Path("cut.fst").write_bytes(pynini.accep("wug").write_to_string()[:-9])
+    Path("model.json").write_text("{}")
+    Path("g.dot").write_text("digraph {}")
     Path("two.att").write_text("0 1 a b\n0 1 a c\n1\n")
     assert message in refusal("fst", *line.split())
     assert not list(Path().glob("x.*"))
