@@ -22,6 +22,7 @@ import pynini
 
 from phonolearn.fst.errors import InputError, located, suggestion
 from phonolearn.fst.files import FileName, display_name, read_text
+from phonolearn.fst.formats import split_name
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.stress.compiler import compile_description
 from phonolearn.grammars.stress.grammar import StressGrammar, load
@@ -90,8 +91,8 @@ def _index() -> dict[str, Entry]:
 
 
 def entry_named(name: str) -> Entry | None:
-    """The entry with this name or alias, in any letter case."""
-    return _index().get(name.strip().casefold())
+    """The entry with this name or alias, in any letter case, and with spaces for hyphens."""
+    return _index().get("-".join(name.casefold().replace("_", " ").split()))
 
 
 def _group(name: str) -> list[Entry]:
@@ -160,7 +161,7 @@ def _is_file(text: str) -> bool:
         return False
     if text == "-" or re.search(r"\A[.~]{0,2}/|(?<!\.)\.[A-Za-z]{3,4}\Z", text):
         return True
-    return os.path.isfile(text) and not entry_named(text)  # noqa: PTH113 (a code may be long)
+    return os.path.isfile(split_name(text)[0]) and not entry_named(text)  # noqa: PTH113 (long)
 
 
 def names_of(grammar: StressGrammar) -> list[str]:

@@ -10,13 +10,14 @@ from phonolearn.fst.alphabet import symbols_of, table_of
 from phonolearn.fst.att import format_att, parse_att
 from phonolearn.fst.automaton import is_final
 from phonolearn.fst.bridge import segmented
-from phonolearn.fst.building import chain, mapping, transduce
+from phonolearn.fst.building import chain, has, mapping, transduce
 from phonolearn.fst.drawing import to_html
 from phonolearn.fst.errors import InputError, located
 from phonolearn.fst.files import FileName, display_name, read_document, write_document
 from phonolearn.fst.formats import read_machine, write_machine
 from phonolearn.fst.language import accepts, canonical, minimal, witness
 from phonolearn.fst.results import Cell, ResultTable
+from phonolearn.fst.wildcards import has_wildcards
 from phonolearn.grammars.stress.syllables import (
     PRIMARY,
     SECONDARY,
@@ -29,6 +30,10 @@ FORMAT_VERSION = 1
 
 
 def _over_syllables(fst: pynini.Fst) -> pynini.Fst:
+    if has_wildcards(fst):
+        raise InputError("this machine has a wildcard (?); name the syllables in its place")
+    if not has(fst, pynini.ACCEPTOR):
+        fst = pynini.project(fst, "output")
     table = table_of(fst)
     is_text = table is None or table.member(PRIMARY) or table.member(SECONDARY)
     words = minimal(segmented(fst, SYLLABLES) if is_text else fst)
@@ -45,7 +50,8 @@ class StressGrammar:
     """A stress pattern, from any acceptor over syllables. Equal patterns compare equal.
 
     The acceptor's symbols may be in any notation that `parse_syllables` reads. One without a
-    symbol table spells its words in our notation, with or without spaces.
+    symbol table spells its words in our notation, with or without spaces. A transducer stands
+    for its outputs.
     """
 
     def __init__(self, fst: pynini.Fst) -> None:

@@ -16,7 +16,7 @@ from phonolearn.fst.drawing import to_html
 from phonolearn.fst.language import canonical
 from phonolearn.fst.markup import block, facts
 from phonolearn.fst.merging import Neighborhood, neighborhoods
-from phonolearn.fst.results import ResultTable
+from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.grammars.stress.catalogue import GrammarSource, names_of, pattern
 from phonolearn.grammars.stress.syllables import SYLLABLES
 from phonolearn.learners.stress.neighborhood import Width
@@ -72,19 +72,22 @@ class Analysis:
 
     @property
     def table(self) -> ResultTable:
-        """The paper's Table 1, for both acceptors."""
-        rows = [
-            (
-                side,
-                state,
-                _listed(incoming),
-                _listed(outgoing),
-                *("yes" if f else "no" for f in flags),
-            )
-            for side, acceptor in self._acceptors().items()
-            for state, (incoming, outgoing, *flags) in enumerate(acceptor.neighborhoods)
-        ]
-        return ResultTable(("acceptor", "state", "incoming", "outgoing", "final", "start"), rows)
+        """The paper's Table 1, for both acceptors, with the states that each state clashes with."""
+        rows: list[tuple[Cell, ...]] = []
+        for side, acceptor in self._acceptors().items():
+            groups = {state: group for group in acceptor.clashes for state in group}
+            for state, (incoming, outgoing, *flags) in enumerate(acceptor.neighborhoods):
+                answers = ("yes" if flag else "no" for flag in flags)
+                clashes = " ".join(str(other) for other in groups.get(state, ()) if other != state)
+                rows.append((side, state, _listed(incoming), _listed(outgoing), *answers, clashes))
+        columns = ("acceptor", "state", "incoming", "outgoing", "final", "start", "clashes")
+        return ResultTable(columns, rows)
+
+    def flat_table(self) -> ResultTable:
+        """`table`, with the verdict and the names in each row, so that it is the whole result."""
+        distinct = {side: "yes" if c.distinct else "no" for side, c in self._acceptors().items()}
+        rows = [(*row, distinct[str(row[0])], " ".join(self.names)) for row in self.table.rows]
+        return ResultTable((*self.table.columns, "distinct", "equals"), rows)
 
     def verdicts(self) -> dict[str, str]:
         """Whether each acceptor is neighborhood-distinct, in words."""
@@ -101,10 +104,6 @@ class Analysis:
     def _findings(self) -> dict[str, str]:
         return {"equals": ", ".join(self.names) or "no pattern in the catalogue"} | self.verdicts()
 
-    def findings(self) -> list[str]:
-        """The names and the verdicts, a line each."""
-        return [f"{heading}: {text}" for heading, text in self._findings().items()]
-
     def summary(self) -> dict[str, object]:
         """What `--json` prints."""
         summary: dict[str, object] = {"equals": self.names, "neighborhood": self.neighborhood}
@@ -115,7 +114,8 @@ class Analysis:
         return summary | {"neighborhoods": list(self.table)}
 
     def __repr__(self) -> str:
-        return "\n".join([*self.findings(), "", repr(self.table)])
+        findings = (f"{heading}: {text}" for heading, text in self._findings().items())
+        return "\n".join([*findings, "", repr(self.table)])
 
     def _repr_html_(self) -> str:
         return block(facts(self._findings()), to_html(self.tail.machine), self.table._repr_html_())

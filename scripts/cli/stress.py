@@ -50,7 +50,8 @@ for command in (learn, check, assign):
 
 @stress.command()
 @click.argument("words", nargs=-1, metavar="[GROUP|NAME]...")
-def patterns(words: tuple[str, ...]) -> None:
+@json_option
+def patterns(words: tuple[str, ...], as_json: bool) -> None:
     """List the catalogue of stress patterns.
 
     The groups are unbounded (the paper's 22), typology (Heinz's 109), described and controls.
@@ -59,6 +60,9 @@ def patterns(words: tuple[str, ...]) -> None:
     Example: phonolearn stress patterns arabic
     """
     table = catalogue_table(words)
+    if as_json:
+        print_json({"patterns": list(table)})
+        return
     if not sys.stdout.isatty():
         print_table(table)
         return
@@ -154,12 +158,13 @@ def analyze(
     Example: phonolearn stress analyze kwakwala
     """
     result = analysis.analyze(grammar, parse_neighborhood(neighborhood), encoding)
-    write_report(report, grammar, result)
+    write_report(report, [grammar], result)
     if as_json:
         print_json(result.summary())
+    elif sys.stdout.isatty():
+        click.echo(repr(result))
     else:
-        click.echo("\n".join(result.findings()) + "\n")
-        print_table(result.table)
+        print_table(result.flat_table())
 
 
 @stress.command()

@@ -65,7 +65,6 @@ def test_machines_in_any_notation(machine):
         (one_word("H'", "ta"), "cannot read 'ta'"),
         (pynini.accep("H'x"), "cannot read 'x'"),
         (one_word("H'L"), "several syllables"),
-        (LHOR.transducer, "transducer"),
     ],
 )
 def test_machines_that_are_not_stress_patterns(machine, message):
@@ -106,3 +105,9 @@ def test_saving_and_loading(tmp_path, extension):
     grammar = pattern("typology/dutch")
     grammar.save(tmp_path / f"saved.{extension}")
     assert load(tmp_path / f"saved.{extension}") == grammar
+
+
+def test_a_transducer_stands_for_its_outputs():
+    assert StressGrammar(LHOR.transducer) == LHOR
+    final = pynini.accep("L").plus + pynini.cross("", "'")
+    assert StressGrammar(final).assign("L L") == ["L L'"]

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from phonolearn.fst import equivalent, read_machine
+from phonolearn.fst import equivalent, read_machine, write_machine
 from phonolearn.grammars.stress import pattern
+from phonolearn.learners.stress.analysis import analyze
 from support import command, refusal
 
 
@@ -52,7 +53,13 @@ def test_compare():
 
 
 def test_analyze():
-    assert command("stress", "analyze", "sorbian").out.startswith(
+    rows = command("stress", "analyze", "sorbian").rows
+    assert {(r["acceptor"], r["distinct"], r["equals"]) for r in rows} == {
+        ("tail", "no", "typology/sorbian"),
+        ("head", "yes", "typology/sorbian"),
+    }
+    assert [(r["state"], r["clashes"]) for r in rows if r["clashes"]] == [("2", "3"), ("3", "2")]
+    assert repr(analyze("sorbian")).startswith(
         "equals: typology/sorbian\n"
         "tail-canonical: 7 states, not neighborhood-distinct (states 2 = 3)\n"
         "head-canonical: 6 states, neighborhood-distinct\n"
@@ -60,6 +67,22 @@ def test_analyze():
     summary = json.loads(command("stress", "analyze", "5R", "--neighborhood", "2,1", "--json").out)
     assert (summary["equals"], summary["tail_distinct"]) == ([], False)
     assert summary["neighborhoods"][0]["incoming"] == "{}"
+
+
+def test_patterns_as_json():
+    listed = json.loads(command("stress", "patterns", "unbounded", "--json").out)["patterns"]
+    assert (len(listed), listed[0]["pattern"]) == (22, "amele")
+
+
+def test_other_ways_to_name_a_grammar(tmp_path):
+    archive = tmp_path / "all.far"
+    write_machine({"STRESS": pattern("lhor").transducer, "OTHER": pattern("2R").fst}, archive)
+    assert command("stress", "compare", f"{archive}:STRESS", "lhor").out == "equivalent\n"
+    assert "also an input" in refusal("stress", "export", f"{archive}:OTHER", "-o", archive)
+    assert command("stress", "compare", "Classical Arabic", "classical_arabic").status == 0
+    wild = tmp_path / "wild.att"
+    wild.write_text("0 1 L' L'\n1 1 @_IDENTITY_SYMBOL_@ @_IDENTITY_SYMBOL_@\n1\n")
+    assert "wildcard" in refusal("stress", "analyze", wild)
 
 
 def test_export(tmp_path):
