@@ -34,11 +34,12 @@ _NO_ALIGNMENT = Precedence(frozenset(), frozenset())
 class NotCertifiedError(LimitError):
     """The ranking could not be compiled exactly, which does not prove that it is not regular."""
 
-    def __init__(self, constraint: str, witness: str | None, cause: str) -> None:
+    def __init__(self, constraint: str, witness: str | None, cause: str, finite: bool) -> None:
+        remedy = "lower --max-length" if finite else "compile for short inputs with --max-length"
         example = f"; on the input {witness} a loser survives" if witness else ""
         super().__init__(
             f"not certified: {constraint} {cause}{example}; "
-            "compile for short inputs with --max-length, or use `ot eval`, which is always exact"
+            f"{remedy}, or use `ot eval`, which is always exact"
         )
         self.constraint = constraint
         self.witness = witness
@@ -46,11 +47,13 @@ class NotCertifiedError(LimitError):
 
 def optimal(candidates: pynini.Fst, constraint: Constraint, gen: Gen) -> pynini.Fst:
     """The candidates that no rival with the same input beats on this constraint."""
-    inputs = gen.project(candidates, "input")
+    finite = has(gen.project(candidates, "input"), pynini.ACYCLIC)
     budget, witness = Budget(MAX_WORK), None
     readings = _readings(candidates, constraint, gen)
     try:
-        for k in (*MEMORIES, *[math.inf] * has(inputs, pynini.ACYCLIC)):
+        for k in (*MEMORIES, *[math.inf] * finite):
+            if finite and k < math.inf and budget.left < 0.9 * MAX_WORK:
+                continue  # Keep the rest for the memory that is sure to be enough.
             for graph, moves, backwards in readings:
                 memory = k * max(1, *(move.cost for move in moves))
                 survivors = canonical(sift(graph, moves, memory, budget).to_fst())
@@ -59,8 +62,10 @@ def optimal(candidates: pynini.Fst, constraint: Constraint, gen: Gen) -> pynini.
                     return _expanded(reverse(survivors) if backwards else survivors, moves)
                 witness = gen.spell(doubtful[::-1] if backwards else doubtful)
     except LimitError:
-        raise NotCertifiedError(constraint.name, witness, "needs too large a machine") from None
-    raise NotCertifiedError(constraint.name, witness, "seems to need unbounded counting")
+        cause = "needs too large a machine"
+    else:
+        cause = "seems to need unbounded counting"
+    raise NotCertifiedError(constraint.name, witness, cause, finite)
 
 
 def _readings(

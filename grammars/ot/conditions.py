@@ -4,7 +4,7 @@ A condition compares a winner with one loser. It holds if some constraint that p
 outranks every constraint that prefers the loser. Constraints are numbers here.
 
 - `Conditions`: a set of conditions, and what follows from it.
-- `winning_conditions`: for each row of a tableau, the conditions under which it wins.
+- `conditions_of`, `winning_conditions`: those under which one row of a tableau wins, or each row.
 - `unbounded`: the rows that win under some ranking.
 """
 
@@ -156,8 +156,18 @@ def _follows(count: int, basis: list[Domination], above: tuple[int, ...], below:
     return Conditions.of(count, basis).entails(above, below)
 
 
+def conditions_of(winner: Vector, rows: Sequence[Vector]) -> Conditions:
+    """Condition i compares the winner with row i."""
+    wins, losses = [0] * len(winner), [0] * len(winner)
+    for index, row in enumerate(rows):
+        for constraint, count in enumerate(row):
+            if count != winner[constraint]:
+                (wins if count > winner[constraint] else losses)[constraint] |= 1 << index
+    return Conditions(tuple(wins), tuple(losses), len(rows))
+
+
 def winning_conditions(rows: Sequence[Vector]) -> list[Conditions]:
-    """For each row of violation counts, its conditions: condition i compares it with row i."""
+    """`conditions_of` for every row, in little more time than for one."""
     everyone = (1 << len(rows)) - 1
     wins, losses = [], []
     for column in zip(*rows, strict=True):

@@ -9,7 +9,7 @@ A prefix that is harmonically bounded among those that reach its state begins no
 import heapq
 import itertools
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import add
 
 import pynini
@@ -23,6 +23,7 @@ from phonolearn.grammars.ot.machines import Graph, Labels
 MAX_PREFIXES = 300_000
 
 Counts = tuple[int, ...]
+Selection = Callable[[list[Counts]], list[Counts]]
 _State = tuple[int, ...]
 """The number of input symbols read, and then each constraint's state."""
 _Links = list[tuple[Labels, "_Links"]]
@@ -34,15 +35,14 @@ def profiles(
     constraints: Sequence[Constraint],
     gen: Gen,
     ties: int,
-    *,
-    bounded_too: bool = False,
+    keep: Selection = unbounded,
 ) -> dict[Counts, list[Labels]]:
     """Each contender's violations, with up to `ties` of the shortest candidates that have them.
 
-    With `bounded_too`, every candidate is listed, so there must be finitely many.
+    `keep` picks the vectors that can win under the rankings of interest. With `list`, every
+    candidate is listed, so there must be finitely many.
     """
     graphs = [Graph.of(constraint.weigh(candidates)) for constraint in constraints]
-    keep = list if bounded_too else unbounded
     start = (0, *(graph.start for graph in graphs))
     origin: _Links = []
     reached: dict[_State, dict[Counts, _Links]] = defaultdict(dict)

@@ -18,6 +18,7 @@ import pynini
 
 from phonolearn.fst.alphabet import Alphabet
 from phonolearn.fst.building import chain, mapping, one_of
+from phonolearn.fst.determinizing import minimize
 from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.language import canonical
 
@@ -113,7 +114,7 @@ class Gen:
     def transducer(self, candidates: pynini.Fst) -> pynini.Fst:
         """These candidates as a transducer from inputs to outputs, with its symbol tables."""
         fst = candidates.copy().relabel_pairs(self._sides["input"], self._sides["output"])
-        return self.symbols.attach(fst.optimize(compute_props=True).arcsort())
+        return self.symbols.attach(minimize(fst).arcsort())
 
     def restricted(self, acceptor: pynini.Fst, side: Side) -> "Gen":
         """The GEN of the candidates whose input or output the acceptor takes."""

@@ -11,31 +11,38 @@ from typing import TypeAlias
 
 import pynini
 
-from phonolearn.fst.alphabet import Alphabet, symbols_of
+from phonolearn.fst.alphabet import symbols_of
 from phonolearn.fst.bridge import over
 from phonolearn.fst.building import has
-from phonolearn.fst.errors import InputError
+from phonolearn.fst.errors import InputError, remark
 from phonolearn.fst.language import canonical
+from phonolearn.fst.tokens import with_arc_type
 from phonolearn.grammars.ot.constraints import Constraint
 from phonolearn.grammars.ot.gen import Gen
 from phonolearn.grammars.ot.machines import Graph, bare, looping, shortest, without
 from phonolearn.grammars.stress import StressGrammar
+from phonolearn.grammars.stress.syllables import unstressed
 
 MARK = "*"
 MAX_WEIGHT = 1_000
 Machine: TypeAlias = pynini.Fst | StressGrammar
 
 
-def _over(machine: Machine, symbols: Alphabet) -> pynini.Fst:
-    fst = machine.fst if isinstance(machine, StressGrammar) else machine
-    if fst.arc_type() != "standard":
-        fst = pynini.arcmap(fst, map_type="to_std")
-    return over(fst, symbols)
+def _over(machine: Machine, gen: Gen) -> pynini.Fst:
+    if not isinstance(machine, StressGrammar):
+        return over(with_arc_type(machine, "standard"), gen.symbols)
+    weights = unstressed(symbols_of(machine.fst).values())
+    if lacking := " or ".join(weight for weight in gen.inputs if weight not in weights):
+        remark(
+            f"A stress pattern here has no {lacking}, so it rejects every word with one; "
+            f'a description can add "weights {" ".join(gen.inputs)}".'
+        )
+    return over(machine.fst, gen.symbols)
 
 
 def filtered(gen: Gen, acceptor: Machine) -> Gen:
     """GEN without the candidates whose output the acceptor rejects."""
-    return gen.restricted(bare(canonical(_over(acceptor, gen.symbols))), "output")
+    return gen.restricted(bare(canonical(_over(acceptor, gen))), "output")
 
 
 def from_machine(name: str, machine: Machine, gen: Gen) -> Constraint:
@@ -48,7 +55,7 @@ def from_machine(name: str, machine: Machine, gen: Gen) -> Constraint:
     """
     if not isinstance(machine, StressGrammar):
         _check_weights(name, machine)
-    fst = _over(machine, gen.symbols)
+    fst = _over(machine, gen)
     marks = [label for label, s in symbols_of(fst, "output").items() if s == MARK]
     if marks and MARK not in gen.symbols:
         marking = looping((label, int(label in marks)) for label in symbols_of(fst, "output"))

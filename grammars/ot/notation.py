@@ -13,9 +13,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from types import MappingProxyType
 
-from phonolearn.fst.errors import InputError, LimitError, located, suggestion
+import pynini
+
+from phonolearn.fst.building import has
+from phonolearn.fst.errors import InputError, LimitError, located, remark, suggestion
 from phonolearn.fst.files import FileName, display_name, read_text
 from phonolearn.fst.formats import read_machine
 from phonolearn.grammars.constraints import parse_class
@@ -23,7 +25,7 @@ from phonolearn.grammars.ot import generators
 from phonolearn.grammars.ot.definitions import define, load_machine, named_features, with_roles
 from phonolearn.grammars.ot.gen import Gen
 from phonolearn.grammars.ot.ranking import parse_ranking
-from phonolearn.grammars.ot.systems import OTSystem, featureless
+from phonolearn.grammars.ot.systems import OTSystem, featureless, on_inventory
 from phonolearn.grammars.segments import Chart, choose_chart
 from phonolearn.grammars.segments.chart import feature_name
 
@@ -68,6 +70,8 @@ def system(
     ['bas']
     """
     if isinstance(source, OTSystem):
+        if segments is not None:
+            raise InputError("this system is already built; give its name or file with segments")
         return source
     path = built_in().get(source, source) if isinstance(source, str) else source
     name = display_name(source)
@@ -175,7 +179,8 @@ def _members(text: str, chart: Chart) -> tuple[str, ...]:
     """`all`, `none`, a class in brackets, or a list of symbols."""
     if text.lower() in ("", "none", "all"):
         return chart.alphabet.symbols if text.lower() == "all" else ()
-    return chart.symbols_in(parse_class(text, chart).members(chart)[:-1])
+    with on_inventory():
+        return chart.symbols_in(parse_class(text, chart).members(chart)[:-1])
 
 
 def _changes(text: str, chart: Chart) -> list[tuple[str, str]]:
@@ -245,15 +250,16 @@ def parse_system(
     """
     file = _File(text, name, folder)
     gen, chart = _generator(file, segments)
-    result = OTSystem(name, gen, chart, MappingProxyType({}))
+    result = OTSystem(name, gen, chart, {})
     with file.at("filter") as value:
         result = result.filtered(load_machine(value, folder, gen)) if value else result
     roles = with_roles(chart, gen)
     for line, label, definition in file.definitions:
-        with located(name, line):
-            result = result.with_constraint(
-                label, define(label, definition, result.gen, roles, folder)
-            )
+        with located(name, line), on_inventory():
+            constraint = define(label, definition, result.gen, roles, folder)
+            result = result.with_constraint(label, constraint)
+        if segments is None and not constraint.alignment and has(constraint.fst, pynini.UNWEIGHTED):
+            remark(f"{name}, line {line}: nothing that GEN makes violates {label}.")
     if not result.constraints:
         raise InputError("there are no constraints; add lines such as Name = definition", name)
     with file.at("ranking") as ranking:

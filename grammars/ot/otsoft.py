@@ -8,6 +8,7 @@ tableau, and a blank count is 0.
 - `parse_count`: a frequency or a number of violations.
 """
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -34,6 +35,9 @@ def read_tableaux(source: Source, encoding: str = "utf-8") -> list[Tableau]:
     table = read_table(source, encoding, comments=False)
     names, body = _header(table)
     tableaux: list[tuple[str, list[Candidate]]] = []
+    latest: dict[str, list[Candidate]] = {}
+    candidates: list[Candidate] = []
+    sortable = all(row.cells[0] for row in body)  # A spreadsheet may have shuffled such rows.
     for row in body:
         word, form, *numbers = [*row.cells, *[""] * (len(names) + 3 - len(row.cells))]
         if len(numbers) > len(names) + 1:
@@ -43,12 +47,16 @@ def read_tableaux(source: Source, encoding: str = "utf-8") -> list[Tableau]:
         with located(table.name, row.line):
             frequency = parse_count(numbers[0], "frequency")
             counts = tuple(parse_count(cell, "violation count") for cell in numbers[1:])
-        if word and not (tableaux and word == tableaux[-1][0]):
-            tableaux.append((word, []))
-        tableaux[-1][1].append(Candidate(form, form, counts, frequency))
+        earlier = latest.get(key := unicodedata.normalize("NFC", word))
+        if word and earlier is not candidates:
+            if not (sortable and earlier and all(form != other.form for other in earlier)):
+                latest[key] = []
+                tableaux.append((word, latest[key]))
+            candidates = latest[key]
+        candidates.append(Candidate(form, form, counts, frequency))
     if not tableaux:
         raise table.error(f"there are no candidates here; the columns are {_LAYOUT}")
-    return [Tableau(word, names, tuple(candidates)) for word, candidates in tableaux]
+    return [Tableau(word, names, tuple(rows)) for word, rows in tableaux]
 
 
 def _header(table: Table) -> tuple[tuple[str, ...], list[Row]]:

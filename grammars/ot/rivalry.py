@@ -44,7 +44,11 @@ class Budget:
 
     def spend(self, work: int) -> None:
         self.left -= work
-        if self.left < 0:
+        self.expect(0)
+
+    def expect(self, work: float) -> None:
+        """Raises `LimitError` now if this much more work would."""
+        if self.left < work:
             raise LimitError("the work is past its limit")
 
 
@@ -99,7 +103,11 @@ def sift(graph: Graph, moves: list[Move], memory: float, budget: Budget) -> Grap
     order = [(graph.start, 0, strongest([(graph.start, 0, 0)], 0))]
     numbers = {order[0]: 0}
     kept = Graph(0, [], {})
+    before, visited = budget.left, set()
     for number, (state, marks, rivals) in enumerate(order):
+        visited.add(state)
+        if (spent := before - budget.left) > before / 20:  # Enough to judge the pace by.
+            budget.expect(spent * (len(graph.arcs) / len(visited) - 1) / 2)
         kept.arcs.append([])
         if state in graph.finals:
             kept.finals[number] = 0

@@ -2,10 +2,10 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from types import MappingProxyType
 
 import pynini
 
@@ -13,8 +13,9 @@ from phonolearn.fst.errors import InputError, LimitError, remark
 from phonolearn.fst.language import enumerate_words
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.ot import importing
+from phonolearn.grammars.ot.conditions import unbounded
 from phonolearn.grammars.ot.constraints import Constraint
-from phonolearn.grammars.ot.contenders import profiles
+from phonolearn.grammars.ot.contenders import Selection, profiles
 from phonolearn.grammars.ot.definitions import define, with_roles
 from phonolearn.grammars.ot.gen import EMPTY, Gen
 from phonolearn.grammars.ot.generators import from_transducer
@@ -39,6 +40,17 @@ Text = str | Sequence[str]
 def featureless(symbols: Iterable[str]) -> Chart:
     """A chart in which symbols can only be named."""
     return Chart(["symbol"], {symbol: [symbol] for symbol in symbols})
+
+
+@contextmanager
+def on_inventory() -> Iterator[None]:
+    """Says, in an error about a segment that the chart lacks, what a system's chart is."""
+    try:
+        yield
+    except InputError as error:
+        if "to the chart" in error.cause:
+            error.cause += " (the system's segments: line, or --segments)"
+        raise
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -67,7 +79,7 @@ class OTSystem:
     ) -> "OTSystem":
         """GEN as a transducer, with constraints as `with_constraint` takes them."""
         generator = from_transducer(gen)
-        system = cls(name, generator, featureless(generator.symbols), MappingProxyType({}))
+        system = cls(name, generator, featureless(generator.symbols), {})
         for label, definition in constraints.items():
             system = system.with_constraint(label, definition)
         return system
@@ -95,7 +107,7 @@ class OTSystem:
             definition = define(name, definition, self.gen, with_roles(self.chart, self.gen))
         elif not isinstance(definition, Constraint):
             definition = importing.from_machine(name, definition, self.gen)
-        return replace(self, constraints=MappingProxyType({**self.constraints, name: definition}))
+        return replace(self, constraints={**self.constraints, name: definition})
 
     def filtered(self, acceptor: Machine) -> "OTSystem":
         """The system whose GEN makes only the outputs that an acceptor or stress grammar takes."""
@@ -124,7 +136,7 @@ class OTSystem:
         if not symbols:
             raise InputError(f"a word is empty; write {EMPTY} if that is meant")
         if gen.stress:
-            symbols = parse_syllables(" ".join(symbols).strip("/[]"))
+            symbols = parse_syllables(" ".join(symbols).strip("/[]").replace("σ", "L"))
             symbols = symbols if is_output else unstressed(symbols)
             for weight in sorted(set(unstressed(symbols)) - set(gen.inputs)):
                 raise InputError(
@@ -132,19 +144,19 @@ class OTSystem:
                     "list those that you need with --segments"
                 )
         elif not all(symbol in gen.symbols for symbol in symbols):
-            try:
+            with on_inventory():
                 return next(iter(segment([" ".join(symbols)], self._inventory).words))
-            except InputError as error:
-                error.cause += " (the system's segments: line, or --segments)" * (
-                    "chart" in error.cause
-                )
-                raise
         return gen.symbols.encode(symbols)
 
     def tableau(
-        self, word: Text, outputs: Iterable[Text] = (), *, ties: int = MAX_TIES, full: bool = False
+        self,
+        word: Text,
+        outputs: Iterable[Text] = (),
+        *,
+        ties: int = MAX_TIES,
+        keep: Selection = unbounded,
     ) -> Tableau:
-        """The contenders (if `full`, all candidates), and the best ways to make these `outputs`."""
+        """The contenders, and the best ways to make these `outputs`. `keep` is as in `profiles`."""
         if not self.constraints:
             raise InputError("this system has no constraints; add some")
         gen, labels = self.gen, self.encode(word)
@@ -153,7 +165,7 @@ class OTSystem:
         complete = True
         wanted = (gen.with_output(everything, self.encode(output, True)) for output in outputs)
         for candidates in [everything, *(fst for fst in wanted if fst.num_states())]:
-            found = profiles(candidates, constraints, gen, ties + 1, bounded_too=full)
+            found = profiles(candidates, constraints, gen, ties + 1, keep)
             for counts, tied in found.items():
                 complete &= len(tied) <= ties
                 for steps in tied[:ties]:

@@ -4,6 +4,7 @@ An analysis is a choice of one winner in each tableau that some ranking makes. A
 tableau at a time, so that no ranking is ever enumerated.
 
 - `beginnings`, `possible_winners`, `extended`: the analyses of no tableau, and then of one more.
+- `allowed_by`: the rows of violations that might win under some analyses.
 - `typology`: the analyses of all, grouped by what is heard.
 """
 
@@ -11,18 +12,27 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.results import Cell, ResultTable
-from phonolearn.grammars.ot.conditions import Conditions, Vector, members, winning_conditions
+from phonolearn.grammars.ot.conditions import (
+    Conditions,
+    Vector,
+    conditions_of,
+    members,
+    unbounded,
+    winning_conditions,
+)
+from phonolearn.grammars.ot.contenders import Counts, Selection
 from phonolearn.grammars.ot.ranking import Ranking
 from phonolearn.grammars.ot.tableaux import TIE, Profile, Tableau, brief
 
 MAX_LANGUAGES = 20_000
-
+_FEW = 50
+"""With more analyses, it is quicker to find all the contenders."""
 
 Options = Sequence[tuple[Profile, Conditions]]
 
@@ -64,19 +74,43 @@ def _order(conditions: Conditions) -> tuple[Callable[[Vector], Any], list[list[i
     return itemgetter(*itertools.chain(*conditions.demote()[0])), conditions.dominators()
 
 
-def _plausible(conditions: Conditions, options: Options) -> Options:
-    """The winner under one ranking that meets the conditions, and the rivals that might beat it.
+def _threats(winner: Conditions, dominators: list[list[int]]) -> int:
+    """The rivals that might beat a winner with these conditions, as bits.
 
-    A rival cannot if each constraint that prefers it is dominated by one that does not.
+    A rival cannot if each constraint that prefers it is dominated by one that prefers the winner.
     """
+    rows = 0
+    for rivals, above in zip(winner.losses, dominators, strict=True):
+        for constraint in above:
+            rivals &= ~winner.wins[constraint]
+        rows |= rivals
+    return rows
+
+
+def _plausible(conditions: Conditions, options: Options) -> Options:
+    """The winner under one ranking that meets the conditions, and the rivals that might beat it."""
     key, dominators = _order(conditions)
     best = min(range(len(options)), key=lambda row: key(options[row][0].violations))
-    (wins, losses, _), rows = options[best][1], 1 << best
-    for rivals, above in zip(losses, dominators, strict=True):
-        for constraint in above:
-            rivals &= ~wins[constraint]
-        rows |= rivals
-    return [options[row] for row in members(rows)]
+    return [options[row] for row in members(1 << best | _threats(options[best][1], dominators))]
+
+
+def allowed_by(analyses: Sequence[Analysis]) -> Selection:
+    """Keeps every row that wins under a ranking of one of the analyses, and few others."""
+    if len(analyses) > _FEW:
+        return unbounded
+    orders = [_order(each.conditions) for each in analyses]
+
+    def keep(rows: list[Counts]) -> list[Counts]:
+        if len(rows) < 2:
+            return rows
+        kept = 0
+        conditions = cache(lambda best: conditions_of(best, rows))
+        for key, dominators in orders:
+            best = min(rows, key=key)
+            kept |= 1 << rows.index(best) | _threats(conditions(best), dominators)
+        return unbounded([rows[row] for row in members(kept)])
+
+    return keep
 
 
 def extended(analyses: Sequence[Analysis], options: Options) -> list[Analysis]:

@@ -8,7 +8,7 @@ Where an output has several parses, every consistent choice among them is follow
 of an input must be exactly its observed outputs, so a tie with any other is a failure.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import NamedTuple
@@ -17,15 +17,17 @@ import pynini
 
 from phonolearn.fst.alphabet import symbols_of
 from phonolearn.fst.counting import up_to
-from phonolearn.fst.errors import InputError, remark
+from phonolearn.fst.errors import InputError, LimitError, remark
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars import ot, stress
 from phonolearn.grammars.ot import NotCertifiedError, OTSystem, Ranking, Tableau
 from phonolearn.grammars.ot.conditions import Conditions, winning_conditions
+from phonolearn.grammars.ot.contenders import Counts
 from phonolearn.grammars.ot.machines import bare
 from phonolearn.grammars.ot.typologies import (
     Analysis,
     Options,
+    allowed_by,
     beginnings,
     extended,
     possible_winners,
@@ -35,11 +37,18 @@ from phonolearn.grammars.tables import Source
 from phonolearn.learners.ot.observations import frequencies_of, read_observations
 from phonolearn.learners.ot.results import CHECKED_LENGTH, Conflict, RankResult
 
+MAX_WORK = 150_000
+"""The partial candidates that `rank` compares, before it only learns from its errors."""
+
 
 class _Datum(NamedTuple):
     tableau: Tableau
     outputs: tuple[str, ...]
     options: Options
+
+
+def _datum(tableau: Tableau, outputs: Iterable[str]) -> _Datum:
+    return _Datum(tableau, tuple(sorted(outputs)), possible_winners(tableau))
 
 
 class _Search:
@@ -50,20 +59,39 @@ class _Search:
         self.start = self.analyses = beginnings(constraints, system.last if system else ())
         self.data: list[_Datum] = []
         self.evidence: list[Tableau] = []
+        self.entailed = self.work = 0
+
+    def _is_news(self, after: list[Analysis]) -> bool:
+        return [each.conditions for each in self.analyses] != [each.conditions for each in after]
 
     def add(self, tableau: Tableau, outputs: Iterable[str]) -> bool:
         """Whether some analysis remains."""
-        self.data.append(_Datum(tableau, tuple(sorted(outputs)), possible_winners(tableau)))
-        before = [each.conditions for each in self.analyses]
-        self.analyses = _after(self.analyses, self.data[-1])
-        if before != [each.conditions for each in self.analyses]:
+        self.data.append(_datum(tableau, outputs))
+        if self._is_news(after := _after(self.analyses, self.data[-1])):
             self.evidence.append(tableau)
-        return bool(self.analyses)
+        self.analyses = after
+        return bool(after)
+
+    def add_input(self, word: str, outputs: Collection[str]) -> bool:
+        """As `add`. Most inputs say nothing new, which the few contenders still allowed show."""
+        assert self.system
+        allowed = allowed_by(self.analyses)
+
+        def keep(rows: list[Counts]) -> list[Counts]:
+            self.work += len(rows)
+            return allowed(rows)
+
+        narrowed = _datum(self.system.tableau(word, keep=keep), outputs)
+        if self._is_news(_after(self.analyses, narrowed)):
+            return self.add(self.system.tableau(word), outputs)
+        self.entailed += 1
+        return True
 
     def result(self, certified: bool | None = None) -> RankResult:
         rankings = tuple(Ranking(self.constraints, each.conditions) for each in self.analyses)
         conflict = None if rankings else _explained(self._core(), self.system)
-        return RankResult(rankings, conflict, len(self.data), certified, tuple(self.evidence))
+        inputs = len(self.data) + self.entailed
+        return RankResult(rankings, conflict, inputs, certified, tuple(self.evidence))
 
     def _core(self) -> list[_Datum]:
         """A minimal set of data with no analysis: each pass finds one more that it needs."""
@@ -135,18 +163,34 @@ def rank_tableaux(tableaux: Sequence[Tableau]) -> RankResult:
     return search.result()
 
 
+def _gives(grammar: ot.OTGrammar, word: str, outputs: Collection[str]) -> bool:
+    try:
+        return grammar.apply(word) == sorted(outputs)
+    except LimitError:
+        return False
+
+
 def rank(system: OTSystem | str, data: Source, encoding: str = "utf-8") -> RankResult:
     """The rankings that give these outputs. `data` is as `read_observations` takes it.
+
+    Short inputs come first. Past `MAX_WORK`, only those that the total order gets wrong are added.
 
     >>> rank("cv", [("CVC", "CV"), ("V", "CV")]).ranking.strata
     (('Ons', 'NoCoda', 'FillNuc'), ('Parse',), ('FillOns',))
     """
     system = ot.system(system)
     search = _Search(tuple(system.constraints), system)
-    for word, outputs in read_observations(system, data, encoding).items():
-        if not search.add(system.tableau(word), outputs):
+    waiting = read_observations(system, data, encoding)
+    for word in list(waiting):
+        if search.work > MAX_WORK or not search.add_input(word, waiting.pop(word)):
             break
-    return search.result()
+    while result := search.result():
+        grammar = system.ranked(str(result.ranking))
+        wrong = next((w for w in waiting if not _gives(grammar, w, waiting[w])), None)
+        if wrong is None:
+            return replace(result, checked=len(waiting))
+        search.add_input(wrong, waiting.pop(wrong))
+    return result
 
 
 def rank_pattern(
@@ -171,7 +215,7 @@ def rank_pattern(
     limited = replace(system, gen=system.gen.restricted(shapes, "input"))
     search = _Search(tuple(system.constraints), system)
     words = [" ".join(word) for word in limited.inputs()]
-    while all(search.add(system.tableau(word), target.assign(word)) for word in words):
+    while all(search.add_input(word, target.assign(word)) for word in words):
         grammar = limited.ranked(str(search.result().ranking))
         try:
             witness, certified = grammar.stress().witness(target), True

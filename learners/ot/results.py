@@ -49,6 +49,8 @@ class RankResult:
     certified: bool | None = None
     evidence: tuple[Tableau, ...] = ()
     """The tableaux that narrowed down the rankings, in the order in which they did."""
+    checked: int = 0
+    """The further inputs that the total order gives, whose requirements were not sought."""
 
     @property
     def ranking(self) -> Ranking | None:
@@ -68,6 +70,8 @@ class RankResult:
     def note(self) -> str:
         """What the ranking rests on."""
         parts = [f"From {self.inputs:,} input{'s' * (self.inputs != 1)}."]
+        if self.checked:
+            parts.append(f"The total order gives the other {self.checked:,} too.")
         if self.certified:
             parts.append("Compiled, the total order gives the pattern at every length.")
         elif self.certified is not None:
@@ -86,6 +90,7 @@ class RankResult:
             "requirements": ranking and ranking.requirements,
             "analyses": len(self.rankings),
             "inputs": self.inputs,
+            "checked": self.checked,
             "certified": self.certified,
             "conflict": conflict and str(conflict),
             "comparisons": conflict and list(conflict.comparisons),

@@ -112,7 +112,7 @@ def fit(
     tableaux = []
     for word, frequencies in observations.items():
         tableau = (
-            system.tableau(word, ties=MAX_CANDIDATES, full=True)
+            system.tableau(word, ties=MAX_CANDIDATES, keep=list)
             if full
             else system.tableau(word, frequencies).whole()
         )

@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 import click
 
-from phonolearn.fst.errors import InputError, suggestion
+from phonolearn.fst.errors import InputError, located, suggestion
 from phonolearn.fst.files import display_name, read_text
 from phonolearn.fst.formats import write_machine
 from phonolearn.fst.results import ResultTable
@@ -44,11 +45,15 @@ def ot() -> None:
     """
 
 
-def _words(arguments: Sequence[str], encoding: str) -> list[str]:
-    table = read_table(words_or_file(arguments) if arguments else [], encoding)
+def _words(system: theory.OTSystem, arguments: Sequence[str], encoding: str) -> list[str]:
+    source = words_or_file(arguments) if arguments else []
+    table = read_table(source, encoding)
     rows = table.select({"input": ("inputs", "word", "words")}).rows
     if not rows:
         raise table.error("there is no input; give at least one")
+    for row in rows:
+        with located(table.name, row.line) if isinstance(source, str) else nullcontext():
+            system.encode(row.cells[0])
     return [row.cells[0] for row in rows]
 
 
@@ -119,11 +124,11 @@ def evaluate(
     grammar = None
     if theory.is_system(source, encoding):
         grammar = theory.system(source, segments, encoding).ranked(ranking)
-        words = _words(inputs or grammar.system.examples, encoding)
+        words = _words(grammar.system, inputs or grammar.system.examples, encoding)
         if winners and not (output or as_json):
             pairs = [(word, optimal) for word in words for optimal in grammar.apply(word)]
             table = ResultTable(("input", "output"), pairs)
-            write_report(report, source, grammar, table)
+            write_report(report, [source], grammar, table)
             return print_table(table)
         tableaux = [grammar.evaluate(word, rivals) for word in words]
     else:
@@ -133,7 +138,7 @@ def evaluate(
         tableaux = [tableau.ranked(ranking) for tableau in tableaux]
     if winners:
         tableaux = [replace(each, candidates=tuple(each.winners)) for each in tableaux]
-    write_report(report, source, tableaux, grammar)
+    write_report(report, [source], tableaux, grammar)
     return _print(tableaux, output, as_json, drawn)
 
 
@@ -167,11 +172,12 @@ def contenders(
     system = None
     if theory.is_system(source, encoding):
         system = theory.system(source, segments, encoding)
-        found = [system.contenders(w, ranking) for w in _words(inputs or system.examples, encoding)]
+        words = _words(system, inputs or system.examples, encoding)
+        found = [system.contenders(word, ranking) for word in words]
     else:
         tableaux = file_tableaux(source, inputs, encoding, segments)
         found = [(t if ranking is None else t.ranked(ranking)).contenders() for t in tableaux]
-    write_report(report, source, found, system)
+    write_report(report, [source], found, system)
     _print(found, output, as_json, drawn)
 
 
@@ -210,7 +216,7 @@ def compile_(
         stress.StressGrammar(fst).save(output)
     else:
         write_machine(fst, output)
-    write_report(report, source, grammar, fst)
+    write_report(report, [source], grammar, fst)
     states, arcs = fst.num_states(), sum(map(fst.num_arcs, fst.states()))
     if as_json:
         print_json(
@@ -249,13 +255,14 @@ def typology(
     system = None
     if theory.is_system(source, encoding):
         system = theory.system(source, segments, encoding)
-        tableaux = system.tableaux(_words(inputs, encoding) if inputs else None, max_length)
+        words = _words(system, inputs, encoding) if inputs else None
+        tableaux = system.tableaux(words, max_length)
     else:
         tableaux = file_tableaux(source, inputs, encoding, segments, max_length)
     languages = theory.typology(tableaux, system.last if system else ())
     if output:
         theory.write_tableaux(tableaux, output)
-    write_report(report, source, languages, tableaux, system)
+    write_report(report, [source], languages, tableaux, system)
     if as_json:
         print_json(languages.summary())
     else:

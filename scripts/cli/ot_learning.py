@@ -91,7 +91,7 @@ def rank(
         result = learning.rank(system, data, encoding)
     if output and result.ranking:
         result.ranking.draw(output)
-    write_report(report, f"{source} on {data}" if data else source, result, system)
+    write_report(report, [source, data], result, system)
     if as_json:
         print_json(result.summary())
     else:
@@ -137,11 +137,11 @@ def fit(
     else:
         system = _data_system(source, segments, encoding)
         result = learning.fit(system, data, mu, sigma, encoding)
-    write_report(report, f"{source} on {data}" if data else source, result, system)
+    write_report(report, [source, data], result, system)
     if as_json:
         print_json(result.summary())
     else:
-        inform(f"Log likelihood: {result.log_likelihood:.4f}.")
+        inform(f"Log likelihood: {result.log_likelihood:z.4f}.")
         if sigma == SIGMA and set(result.predictions.column("observed")) <= {0, 1, None}:
             inform("Nothing varies, so weights may grow without bound; --sigma reins them in.")
         print_table(result.predictions if predictions else result.table())

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from phonolearn.fst import apply, read_machine
+from phonolearn.grammars import ot
 from support import command, refusal
 
 LHOR = ("walker", "--ranking", "LightR >> PkL")
@@ -27,7 +28,9 @@ def test_eval(tmp_path):
 
 def test_contenders_have_one_row_each():
     assert len(command("ot", "contenders", "cv", "VC").rows) == 8
-    rows = command("ot", "contenders", "cv", "V", "--ranking", "Ons >> FillNuc >> Parse >> FillOns >> NoCoda").rows
+    rows = command(
+        "ot", "contenders", "cv", "V", "--ranking", "Ons >> FillNuc >> Parse >> FillOns >> NoCoda"
+    ).rows
     assert [(row["output"], row["conditions"]) for row in rows if row["winner"] == "yes"] == [
         ("CV", "Ons >> FillOns; Parse >> FillOns")
     ]
@@ -44,7 +47,10 @@ def test_a_range_is_a_stress_grammar(name):
 
 
 def test_compile(tmp_path):
-    assert json.loads(command("ot", "compile", "devoicing", "-o", "d.att", "--json").out)["states"] == 3
+    assert (
+        json.loads(command("ot", "compile", "devoicing", "-o", "d.att", "--json").out)["states"]
+        == 3
+    )
     assert apply(read_machine("d.att"), "bad").column("output") == ["bat"]
     assert "on the input iii" in refusal("ot", "compile", "majority", "-o", "m.att")
     assert not (tmp_path / "m.att").exists()
@@ -95,3 +101,31 @@ def test_no_ranking_is_a_question_answered_no():
 def test_refusals(tmp_path, arguments, message):
     (tmp_path / "t.txt").write_text("\t\t\tA\na\tb\t1\n")
     assert message in refusal("ot", *arguments)
+
+
+def test_a_file_that_the_system_names_is_not_overwritten(tmp_path):
+    (tmp_path / "s.ot").write_text("segments: t d\nchange: all\nfilter: t.att\nId = Ident [voice]")
+    (tmp_path / "t.att").write_text("0 0 t\n0\n")
+    assert "also an input" in refusal("ot", "compile", "s.ot", "--ranking", "Id", "-o", "t.att")
+    assert (tmp_path / "t.att").read_text() == "0 0 t\n0\n"
+
+
+def test_a_bad_input_is_located(tmp_path):
+    (tmp_path / "words.txt").write_text("bad\nbaθ\n", "utf-8")
+    message = refusal("ot", "eval", "devoicing", "words.txt")
+    assert "words.txt, line 2" in message
+    assert "--segments" in message
+
+
+def test_sigma_is_a_syllable():
+    assert command("ot", "eval", *LHOR, "σσσ", "--winners").rows[0]["output"] == "L L L'"
+
+
+def test_remarks_on_constraints_that_cannot_be_meant(tmp_path):
+    (tmp_path / "s.ot").write_text("segments: a t\nMax = Max\n*t = *t")
+    remarks = command("ot", "contenders", "s.ot", "at").err
+    assert remarks == "s.ot, line 2: nothing that GEN makes violates Max.\n"
+    (tmp_path / "s.ot").write_text("weights: L H\nPenult = machine 2R")
+    assert "has no H" in command("ot", "contenders", "s.ot", "L H").err
+    for name in ot.built_in():
+        assert not command("ot", "contenders", name, ot.system(name).gen.inputs[0]).err

@@ -12,6 +12,7 @@ from phonolearn.fst.building import chain, transduce
 from phonolearn.grammars import ot
 from phonolearn.grammars.ot import compilation, contenders
 from phonolearn.grammars.ot.conditions import Conditions
+from phonolearn.grammars.ot.rivalry import Budget
 
 EDITS = """
 segments: a t d
@@ -200,3 +201,14 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(contenders, "MAX_PREFIXES", 10)
     with pytest.raises(LimitError, match="too many contenders"):
         gordon.contenders("L L L L")
+
+
+def test_a_hopeless_length_is_refused_long_before_the_work_runs_out(monkeypatch):
+    monkeypatch.setattr(compilation, "MAX_WORK", 100_000)
+    budgets = []
+    monkeypatch.setattr(
+        compilation, "Budget", lambda work: budgets.append(Budget(work)) or budgets[-1]
+    )
+    with pytest.raises(ot.NotCertifiedError, match="lower --max-length"):
+        ot.system("majority").ranked().compile(300)
+    assert budgets[-1].left > 50_000

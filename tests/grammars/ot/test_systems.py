@@ -2,11 +2,12 @@
 
 import csv
 import itertools
+import pickle
 
 import pynini
 import pytest
 
-from phonolearn.fst import apply, equivalent, read_machine
+from phonolearn.fst import InputError, apply, equivalent, read_machine
 from phonolearn.fst.att import format_att
 from phonolearn.fst.building import mapping, one_of
 from phonolearn.grammars import ot, stress
@@ -112,3 +113,13 @@ def test_majority_rules_is_refused_with_a_witness_but_compiles_under_a_cap():
     capped = grammar.compile(max_length=70)
     assert apply(capped, witness).column("output") == grammar.apply(witness)
     assert apply(capped, ["iuu", "iu", "i" * 71]).column("output") == ["uuu", "ii", "uu", None]
+
+
+def test_grammars_can_be_sent_to_worker_processes():
+    grammar = ot.system("devoicing").ranked()
+    assert grammar.apply("bad") == pickle.loads(pickle.dumps(grammar)).apply("bad") == ["bat"]
+
+
+def test_a_built_system_does_not_ignore_new_segments():
+    with pytest.raises(InputError, match="already built"):
+        ot.system(ot.system("walker"), "L H S")

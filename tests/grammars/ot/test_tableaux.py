@@ -122,3 +122,11 @@ def test_users_text_stays_text():
         assert name in "".join(page.itertext())
         assert not [element for element in page.iter() if element.tag in ("b", "script")]
     assert list(found.rankings[0].graph().edges) == [(name, "B")]
+
+
+def test_rows_that_all_name_their_input_may_be_shuffled():
+    header = ["", "", "", "A"]
+    rows = [["é", "p", 1, 0], ["y", "q", 1, 0], ["e\u0301", "r", 0, 1], ["y", "s", 0, 1]]
+    found = ot.read_tableaux([header, *rows])
+    assert [[row.form for row in each.candidates] for each in found] == [["p", "r"], ["q", "s"]]
+    assert len(ot.read_tableaux([header, *rows[:2], rows[0]])) == 3  # The same candidate again.

@@ -11,8 +11,9 @@ from plain_ot import SYSTEMS
 from phonolearn.fst import InputError, apply, compose
 from phonolearn.grammars import ot, stress
 from phonolearn.grammars.ot import compilation
+from phonolearn.grammars.ot.conditions import unbounded
 from phonolearn.learners import learn_stress, learn_sublexicons
-from phonolearn.learners.ot import fit, fit_tableaux, rank, rank_pattern, rank_tableaux
+from phonolearn.learners.ot import demotion, fit, fit_tableaux, rank, rank_pattern, rank_tableaux
 from support import data
 
 HEADER = ["", "", "", "A", "B", "C"]
@@ -159,3 +160,26 @@ def test_a_sublexical_model_feeds_a_compiled_phonology():
     found = dict(zip(table.column("output"), table.column("probability"), strict=True))
     assert "zit͡ʃis" in found
     assert found == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["cv", "walker", "bakovic"])
+def test_shortcuts_in_ranking_change_no_answer(name, monkeypatch):
+    system, rng = ot.system(name), random.Random(name)
+    words = [" ".join(word) for word in system.inputs(4)]
+    for spoiled in (False, False, True):
+        grammar = system.ranked(rng.sample(list(system.constraints), len(system.constraints)))
+        rows = [(word, output) for word in words for output in grammar.apply(word)]
+        if spoiled:
+            rows[-1] = (words[-1], rng.choice(system.tableau(words[-1]).candidates).output)
+        quick = rank(system, rows)
+        with monkeypatch.context() as patch:
+            patch.setattr(demotion, "allowed_by", lambda analyses: unbounded)
+            assert rank(system, rows).summary() == quick.summary()
+            patch.setattr(demotion, "MAX_WORK", 0)
+            driven = rank(system, rows)
+        assert bool(driven) == bool(quick)
+        if driven:
+            learned = system.ranked(str(driven.ranking))
+            assert {(w, output) for w in words for output in learned.apply(w)} == {*rows}
+            assert driven.inputs + driven.checked == len(words)
+            assert f"gives the other {driven.checked} too" in driven.note
