@@ -127,7 +127,14 @@ def to_fst(
 
 def _tagged(tags: list[int], machines: Iterable[pynini.Fst]) -> pynini.Fst:
     """Runs the machine that the word's first symbol names."""
-    return pynini.union(*(chain([tag]) + fst for tag, fst in zip(tags, machines, strict=True)))
+    whole = pynini.union(*(chain([tag]) + fst for tag, fst in zip(tags, machines, strict=True)))
+    # Without the union's epsilons, the tag is read at once and no other machine is tried.
+    start = whole.start()
+    firsts = [[arc] if arc.ilabel else list(whole.arcs(arc.nextstate)) for arc in whole.arcs(start)]
+    whole.delete_arcs(start)
+    for arc in itertools.chain(*firsts):
+        whole.add_arc(start, arc)
+    return whole.connect()
 
 
 def to_cascade(

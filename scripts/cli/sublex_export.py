@@ -57,3 +57,5 @@ def export(
         inform(f"Wrote a cascade of {len(whole.stages)} machines.")
     else:
         inform(f"Wrote {whole.num_states():,} states and {arc_count(whole):,} arcs.")
+    if wugs is None and model.chart.kind == "ipa":
+        inform("It reads the segments of the training data; --words WUGS adds those of your wugs.")

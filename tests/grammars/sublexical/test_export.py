@@ -92,6 +92,8 @@ def test_any_weights_give_the_models_probabilities(seed, monkeypatch):
     monkeypatch.setattr(export, "STAGE_STATES", 6)
     cascade = model.to_cascade()
     assert len(cascade.stages) > 8
+    operation = cascade.stages["operation"]  # A tag picks its branch, with no guessing.
+    assert operation.num_input_epsilons(operation.start()) == 0
     assert_same_probabilities(model, cascade, words[::5])
 
 
