@@ -26,7 +26,7 @@ MAX_LISTED = 60
 """The most arcs that one arrow names; it counts the rest."""
 _LINE = 40
 _CROWDED = 30
-"""With more arrows than this, each has the colour of its label."""
+"""With more arrows than this, or long labels, each has the colour of its label."""
 _INKS = ("black", "#0060a8", "#c04a00", "#007a50", "#a0308c", "#806600", "#5040c0")
 _TANGLED = 180
 """With more, arrows are straight: routing curves among 300 can take 20 seconds."""
@@ -124,8 +124,10 @@ def to_dot(machine: pynini.Fst | Automaton, limited: bool = True) -> str:
         edges += [(state, target, texts) for target, texts in arrows.items()]
     if limited and len(edges) > MAX_DRAWN_ARROWS:
         raise _too_many(len(edges), "arrows", MAX_DRAWN_ARROWS)
-    inks = _INKS if len(edges) > _CROWDED else ("black",)
+    wordy = any("\n" in _label(texts) for _, _, texts in edges)
+    inks = _INKS if wordy or len(edges) > _CROWDED else ("black",)
     lines = ["digraph {", *_STYLE, *_LARGE_TYPE * (len(edges) > _CROWDED), *nodes]
+    lines += ["ranksep=1.4", "nodesep=0.6"] * (wordy and len(edges) <= _CROWDED)
     lines += ["ranksep=0.9"] * (len(edges) > 3 * _CROWDED)
     lines += _HASTE * (len(edges) > _TANGLED)
     for index, (source, target, texts) in enumerate(edges):

@@ -11,6 +11,8 @@ import html
 import re
 from collections.abc import Mapping
 
+NO_MATH = "tex2jax_ignore mathjax_ignore"
+"""The classes that keep a notebook from typesetting text between dollar signs."""
 _SMALLEST_TYPE = 7
 """In points."""
 _UNBROKEN = 40
@@ -63,4 +65,4 @@ def scrolling(content: str) -> str:
 
 def block(*parts: str) -> str:
     """Several fragments as one."""
-    return f"<div>{''.join(parts)}</div>"
+    return f'<div class="{NO_MATH}">{"".join(parts)}</div>'

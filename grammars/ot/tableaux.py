@@ -14,7 +14,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from phonolearn.fst.errors import InputError, LimitError
-from phonolearn.fst.markup import cell
+from phonolearn.fst.markup import NO_MATH, cell
 from phonolearn.fst.results import Cell, ResultTable, cell_text
 from phonolearn.grammars.ot.conditions import Vector, unbounded, winning_conditions
 from phonolearn.grammars.ot.ranking import Ranking, parse_ranking
@@ -191,7 +191,7 @@ class Tableau:
             texts = [re.sub("^  ", "\u2003", cell_text(text)) for text in row]  # A hand's width.
             lines.append("".join(map(partial(cell, "td"), texts, sides, styles)))
         body = "\n".join(f"<tr>{line}</tr>" for line in lines)
-        return f'<table class="tableau" style="border-collapse:collapse">{body}</table>'
+        return f'<table class="tableau {NO_MATH}" style="border-collapse:collapse">{body}</table>'
 
 
 def joined(tableaux: Sequence[Tableau]) -> ResultTable:

@@ -47,6 +47,7 @@ REPORTS = {
     "ot typology cv": ["Languages", "Ranking conditions", "Tableaux"],
     "ot rank walker lhor": ["Ranking", "Ranking arguments", "Constraints"],
     "ot rank tableaux.txt": ["No ranking"],
+    "experiment table-2 --jobs 1 --out table-2": ["Summary"],
     "ot fit tableaux.txt": ["Weights", "Model against data"],
 }
 

@@ -146,7 +146,7 @@ def test_many_tableaux_are_folded_and_counted():
         rows += [[f"a{n}", "x", 1, 0, 1], ["", "y", 0, 1, 0]]
     tableaux = ot.read_tableaux(rows)
     page = report(tableaux, rank_tableaux(tableaux))
-    assert page.html.partition("<details>")[0].count('class="tableau"') == 4
+    assert page.html.partition("<details>")[0].count('class="tableau ') == 4
     assert "Only the first 100 of 120 are here." in page.html
     assert page.files["all-candidates.tsv"].count(b"\n") == 241
 
