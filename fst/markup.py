@@ -13,6 +13,7 @@ from collections.abc import Mapping
 
 NO_MATH = "tex2jax_ignore mathjax_ignore"
 """The classes that keep a notebook from typesetting text between dollar signs."""
+SHORT = 25
 _SMALLEST_TYPE = 7
 """In points."""
 _UNBROKEN = 40
@@ -59,8 +60,9 @@ def picture(svg: bytes) -> str:
 
 
 def scrolling(content: str) -> str:
-    """A box that scrolls once its content is wider than the page, or some twenty lines long."""
-    return f'<div class="scroll" style="max-height:34em;overflow:auto">{content}</div>'
+    """A box that scrolls if its content is wider than the page, or has over `SHORT` rows."""
+    height = "max-height:34em;" * (content.count("<tr>") > SHORT + 1)
+    return f'<div class="scroll" style="{height}overflow:auto">{content}</div>'
 
 
 def block(*parts: str) -> str:

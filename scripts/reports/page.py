@@ -128,7 +128,8 @@ def _traceable(svg: str) -> str:
 
 def _exhibit(part: Displayable, links: str) -> str:
     if not isinstance(part, Figure):
-        rows = f"{len(part):,} rows" if isinstance(part, Sized) and len(part) > 15 else ""
+        count = len(part) if isinstance(part, Sized) else 0
+        rows = f"{count:,} rows: scroll for more" * (count > markup.SHORT)
         caption = f"<figcaption><span>{rows}</span>{links}</figcaption>"
         table = part._repr_html_()
         table = markup.scrolling(table) if isinstance(part, Tableau) else table
