@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,13 +93,15 @@ class Context(NamedTuple):
     values: tuple[str, ...]
 
 
-def indicator(rows: Ints, count: int) -> "csr_array":
-    """A matrix of `count` columns, with a 1 in each of the columns that each of `rows` lists."""
+def indicator(
+    columns: Ints, lengths: Ints, width: int, dtype: type[Any] = np.float32
+) -> "csr_array":
+    """A matrix whose rows have a 1 in the next so many of the `columns`."""
     from scipy.sparse import csr_array
 
-    starts = np.arange(len(rows) + 1, dtype=rows.dtype) * rows.shape[1]
-    ones = np.ones(rows.size, np.float32)
-    return csr_array((ones, rows.ravel(), starts), shape=(len(rows), count))
+    starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
+    entries = (np.ones(len(columns), dtype), columns.astype(np.int32, copy=False), starts)
+    return csr_array(entries, shape=(len(lengths), width))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -132,8 +134,9 @@ class Grammar:
         parts = [keys_of(i, contexts.values(t)) for i, t in enumerate(self.templates)]
         keys = np.hstack([part.reshape(len(steps), -1) for part in parts])
         places = np.searchsorted(known, keys)
-        found = np.where(known[places] == keys, rows[places], len(self.contexts))
-        return indicator(found, len(known))[:, :-1], self.options.situation(contexts)
+        found = known[places] == keys
+        applying = indicator(rows[places[found]], found.sum(axis=1), len(self.contexts))
+        return applying, self.options.situation(contexts)
 
     def probabilities(self, steps: Sequence[Step], letters: Letters) -> Singles:
         """A row for each step and a column for each of `options.choices`."""

@@ -7,13 +7,16 @@
 import itertools
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+
+import numpy as np
 
 FEATURES = ("syllabic", "letter", "mark", "segment")
 _VOWELS = "aeiouyæøœıəɛɔɨʉʊɪɑɐɒɯʌɵǝ" + "аеиоуыэюяієәөүұѣѫѧ" + "αεηιουω" + "աեէըիոօ" + "აეიოუ"
 _POINTS = re.compile("[\u064b-\u0650\u05b1-\u05bb]")
 """The vowel marks of Arabic and Hebrew."""
+_MAX_LETTERS = 200
 _VOWEL_NAME = re.compile("VOWEL|JUNGSEONG|CHARACTER SARA|^[A-Z]+ LETTER [AEIOU]{1,2}$")
 
 
@@ -32,9 +35,10 @@ def features_of(letter: str) -> tuple[str, ...]:
 
 
 def inferred_vowels(words: Iterable[str]) -> list[str]:
-    """Sukhotin's algorithm: vowels are the letters that most often stand next to the others.
+    """Splits the letters into the two sets that most alternate; the commoner letters are vowels.
 
-    There are none to infer if over a twentieth of the letters are known vowels.
+    The split is by the last eigenvector of the normalised counts of neighbors. There is nothing to
+    infer if over a twentieth of the text is known vowels, or if it is in no alphabet.
 
     >>> inferred_vowels(["ᛒᛟᛏ", "ᛏᛟᛒᛟ", "ᛗᛟᛗ"]), inferred_vowels(["bot", "tobo"])
     (['ᛟ'], [])
@@ -43,15 +47,13 @@ def inferred_vowels(words: Iterable[str]) -> list[str]:
     counts = {letter: count for letter, count in Counter(text).items() if not letter.isspace()}
     if 20 * sum(n for c, n in counts.items() if features_of(c)[0] == "+") > sum(counts.values()):
         return []
-    neighbors: dict[str, Counter[str]] = defaultdict(Counter)
-    for (one, other), count in Counter(itertools.pairwise(text)).items():
-        if one != other and one.isalpha() and other.isalpha():
-            neighbors[one][other] += count
-            neighbors[other][one] += count
-    # For each supposed consonant: its consonant neighbors less its vowel neighbors.
-    excess = {letter: counted.total() for letter, counted in neighbors.items()}
-    vowels = []
-    while excess and excess[vowel := max(excess, key=excess.__getitem__)] > 0:
-        vowels.append(vowel)
-        excess = {c: n - 2 * neighbors[vowel][c] for c, n in excess.items() if c != vowel}
-    return vowels
+    pairs = Counter(itertools.pairwise(text))
+    pairs = Counter({(a, b): n for (a, b), n in pairs.items() if a != b and (a + b).isalpha()})
+    letters = sorted({letter for pair in pairs for letter in pair})
+    if not 0 < len(letters) <= _MAX_LETTERS:
+        return []
+    neighbors = np.array([[pairs[a, b] + pairs[b, a] for b in letters] for a in letters])
+    totals = neighbors.sum(axis=1)
+    side = np.linalg.eigh(neighbors / np.sqrt(np.outer(totals, totals)))[1][:, 0] > 0
+    vowels = max(side, ~side, key=lambda members: np.average(totals, weights=totals * members))
+    return list(itertools.compress(letters, vowels))

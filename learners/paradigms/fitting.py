@@ -9,12 +9,12 @@ dropped. And contexts are hidden at random, so that each kind of evidence learns
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from phonolearn.fst.strings import Ints
+from phonolearn.fst.strings import Bools, Ints, Strings, spans
 from phonolearn.grammars.paradigms.contexts import Contexts, Template, keys_of
 from phonolearn.grammars.paradigms.derivation import Step
 from phonolearn.grammars.paradigms.grammar import (
@@ -27,109 +27,130 @@ from phonolearn.grammars.paradigms.grammar import (
 )
 from phonolearn.grammars.paradigms.letters import KEEP, Letters
 
-PASSES = 12
-BATCH = 64
-LEAST_BATCHES = 600
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+PASSES = 6
+"""Through the data, to select the weights; and as many again, to refit and average them."""
+BATCH = 128
+LEAST_BATCHES = 150
 """A small lexicon is gone through more often, to make up this many batches."""
 RATE, GROWTH, MAX_GROWTH = 0.005, 200.0, 140.0
-HIDDEN, HIDDEN_RELATIVES = 0.2, 0.3
-NEGLIGIBLE_ERROR, SETTLED, REVISITED = 0.05, 0.002, 0.25
+"""A weight w learns at RATE × min(1 + GROWTH × |w|, MAX_GROWTH)."""
+HIDDEN, HIDDEN_RELATIVES = 0.2, 0.5
+"""The chance that one context is hidden, and that all of a word's relatives are."""
+NEGLIGIBLE_ERROR = 0.05
+SETTLED, REVISITED = 0.01, 0.15
+"""A step whose error was below the first is redone in a pass with the second chance."""
 SMALLEST_WEIGHT = 0.06
 MAX_WEIGHTS = 40_000_000
 """Past this many contexts times targets, the rarest contexts are left out."""
 
 
 class _Candidates:
-    """The contexts that recur, numbered from 1; `table` lists each step's, padded with 0."""
+    """The contexts that recur. `applying` has a row for each step and a column for each of them."""
 
     def __init__(self, contexts: Contexts, templates: Sequence[Template], most: int) -> None:
+        from scipy.sparse import hstack
+
         self._contexts, self._templates = contexts, templates
-        parts, counts, witnesses, total = [], [np.zeros(1, np.int64)], [np.zeros(1, np.int64)], 0
+        parts, counts, witnesses = [], [], []
         for index, template in enumerate(templates):
             keys = keys_of(index, contexts.values(template))
             present = np.flatnonzero(keys)
-            _, which, count = np.unique(
-                keys.ravel()[present], return_inverse=True, return_counts=True
-            )
-            recurs = count > 1
+            _, which, count = np.unique(keys.flat[present], return_inverse=True, return_counts=True)
             witness = np.empty(len(count), np.int64)
             witness[which] = present
-            part = np.zeros(keys.size, np.int32)
-            part[present] = ((total + np.cumsum(recurs)) * recurs)[which]
-            parts.append(part.reshape(len(keys), -1))
-            counts.append(count[recurs])
-            witnesses.append(witness[recurs])
-            total += int(recurs.sum())
-        self.column_templates = np.repeat(range(len(parts)), [part.shape[1] for part in parts])
-        kept = np.sort(np.argsort(-np.concatenate(counts), kind="stable")[: min(most, total)])
-        numbers = np.zeros(total + 1, np.int32)
-        numbers[kept] = np.arange(1, len(kept) + 1)
-        self.count = len(kept)
-        self.table = np.empty((len(contexts.steps), len(self.column_templates)), np.int32)
-        for index, block in enumerate(parts):
-            self.table[:, self.column_templates == index] = numbers[block]
-        self._owners = np.repeat(range(-1, len(parts)), list(map(len, counts)))[kept]
+            lengths = np.count_nonzero(keys, axis=(1, 2))
+            parts.append(indicator(which, lengths, len(count), np.bool_)[:, count > 1])
+            counts.append(count[count > 1])
+            witnesses.append(witness[count > 1])
+        kept = np.sort(np.argsort(-np.concatenate(counts), kind="stable")[:most])
+        self.applying: csr_array = hstack(parts, format="csr")[:, kept]
+        self.owners = np.repeat(range(len(parts)), list(map(len, counts)))[kept]
         self._witnesses = np.concatenate(witnesses)[kept]
 
-    def spelled_out(self, rows: Ints, values: Sequence[str]) -> list[Context]:
+    def spelled_out(self, columns: Ints, values: Sequence[str]) -> list[Context]:
         """The contexts with these ascending indices, from a step at which each was seen."""
         spelled = []
         for index, template in enumerate(self._templates):
-            places = self._witnesses[rows[self._owners[rows] == index]]
-            columns = np.broadcast_arrays(*self._contexts.values(template))
-            texts = ([values[n] for n in column.flat[places].tolist()] for column in columns)
+            places = self._witnesses[columns[self.owners[columns] == index]]
+            numbers = np.broadcast_arrays(*self._contexts.values(template))
+            texts = ([values[n] for n in view.flat[places].tolist()] for view in numbers)
             spelled += [Context(index, filled) for filled in zip(*texts, strict=True)]
         return spelled
 
 
-def _climb(
-    candidates: _Candidates,
-    rates: Singles,
-    of_relatives: Ints,
-    options: Options,
-    situation: Situation,
-    chosen: Ints,
-) -> Singles:
-    """A row of weights for each candidate: 0, unless the first half of the passes selects them.
+class _Climber:
+    """`weights` has a row for each context that is still in play, and a column for each target."""
 
-    The others are their means over the second half.
-    """
-    rng, table = np.random.default_rng(0), candidates.table
-    weights, squares, lag = np.zeros((3, candidates.count + 1, len(options.targets)), np.float32)
-    flat = weights.ravel()
-    masks = rng.random((4096, table.shape[1])) >= HIDDEN
-    masks[:, of_relatives] &= rng.random((len(masks), 1)) >= HIDDEN_RELATIVES
-    passes = max(PASSES, min(LEAST_BATCHES * BATCH // len(chosen), 8 * PASSES)) // 2 * 2
-    errors = np.ones(len(chosen))
-    for done in range(passes):
-        if done == passes // 2:
-            selected = abs(flat) >= SMALLEST_WEIGHT
-            flat *= selected
-            errors[:] = 1
-        due = (errors > SETTLED) | (rng.random(len(errors)) < REVISITED)
-        order = rng.permutation(np.flatnonzero(due))
-        for start in range(0, len(order), BATCH):
-            steps = order[start : start + BATCH]
-            seen = table[steps] * masks[rng.integers(len(masks), size=len(steps))]
-            here = Situation(situation.echoes[steps], situation.allowed[steps])
-            wanted = -options.probabilities(indicator(seen, len(weights)) @ weights, here)
-            wanted[range(len(steps)), chosen[steps]] += 1
-            errors[steps] = wanted.max(axis=1)
-            wanted = options.by_target(wanted, here.echoes)
-            rows, targets = np.nonzero(abs(wanted) > NEGLIGIBLE_ERROR)
-            which, columns = np.nonzero(seen[rows])
-            places = seen[rows[which], columns] * np.int64(weights.shape[1]) + targets[which]
-            slopes = wanted[rows, targets][which]
-            np.add.at(squares.ravel(), places, slopes * slopes)
-            moves = slopes * rates[columns] / np.sqrt(1 + squares.ravel()[places])
-            moves *= np.minimum(1 + GROWTH * abs(flat[places]), MAX_GROWTH)
-            if (late := (done + start / len(order)) / (passes // 2) - 1) >= 0:
-                moves *= selected[places]
-                np.add.at(lag.ravel(), places, moves * late)
-            np.add.at(flat, places, moves)
-    weights -= lag
-    weights *= 1 - HIDDEN
-    return weights[1:]
+    def __init__(
+        self,
+        applying: "csr_array",
+        rates: Singles,
+        of_relatives: Bools,
+        options: Options,
+        situation: Situation,
+        chosen: Ints,
+    ) -> None:
+        self._applying, self._rates, self._of_relatives = applying, rates, of_relatives
+        self._options, self._situation, self._chosen = options, situation, chosen
+        self._rng = np.random.default_rng(0)
+        self._free: Bools | None = None
+        self.weights, self._squares = np.zeros((2, len(rates), len(options.targets)), np.float32)
+
+    def _visible(self, steps: Ints) -> Strings:
+        """Each step's contexts, less those that are hidden this time."""
+        starts, ends = self._applying.indptr[steps], self._applying.indptr[steps + 1]
+        contexts = self._applying.indices[spans(starts, ends - starts)]
+        alone = np.repeat(self._rng.random(len(steps)) < HIDDEN_RELATIVES, ends - starts)
+        shown = self._rng.random(len(contexts), np.float32) >= HIDDEN
+        return Strings(contexts, ends - starts).keep(
+            shown & ~(alone & self._of_relatives[contexts])
+        )
+
+    def _learn_from(self, steps: Ints) -> Singles:
+        """Moves the weights once. Returns the probability that each step gave to wrong choices."""
+        options, weights, squares = self._options, self.weights.ravel(), self._squares.ravel()
+        seen = self._visible(steps)
+        here = Situation(self._situation.echoes[steps], self._situation.allowed[steps])
+        scores = indicator(seen.labels, seen.lengths, len(self.weights)) @ self.weights
+        errors = -options.probabilities(scores, here)
+        errors[range(len(steps)), self._chosen[steps]] += 1
+        gradient = options.by_target(errors, here.echoes)
+        rows, targets = np.nonzero(abs(gradient) > NEGLIGIBLE_ERROR)
+        blamed = seen.take(rows)
+        places = blamed.labels * np.int64(len(options.targets)) + targets.repeat(blamed.lengths)
+        slopes = gradient[rows, targets].repeat(blamed.lengths)
+        if self._free is not None:
+            slopes *= self._free[places]
+        np.add.at(squares, places, slopes * slopes)
+        growth = np.minimum(1 + GROWTH * abs(weights[places]), MAX_GROWTH)
+        rates = self._rates[blamed.labels] * growth / np.sqrt(1 + squares[places])
+        np.add.at(weights, places, rates * slopes)
+        missed: Singles = errors.max(axis=1)
+        return missed
+
+    def climb(self, passes: int) -> Iterator[Singles]:
+        """Gives the weights after each pass. Steps that are learned are seldom redone."""
+        errors = np.ones(len(self._chosen))
+        for _ in range(passes):
+            due = (errors > SETTLED) | (self._rng.random(len(errors)) < REVISITED)
+            order = self._rng.permutation(np.flatnonzero(due))
+            for start in range(0, len(order), BATCH):
+                steps = order[start : start + BATCH]
+                errors[steps] = self._learn_from(steps)
+            yield self.weights
+
+    def select(self) -> Ints:
+        """Holds the small weights at 0 from now on. Returns the contexts that have any other."""
+        peaks = np.maximum(self.weights.max(axis=1), -self.weights.min(axis=1))
+        kept = np.flatnonzero(peaks >= SMALLEST_WEIGHT)
+        free = abs(self.weights[kept]) >= SMALLEST_WEIGHT
+        self.weights, self._squares = self.weights[kept] * free, self._squares[kept]
+        self._rates, self._of_relatives = self._rates[kept], self._of_relatives[kept]
+        self._applying, self._free = self._applying[:, kept], free.ravel()
+        return kept
 
 
 def fit_grammar(
@@ -144,17 +165,19 @@ def fit_grammar(
     numbers: dict[str | None, int] = defaultdict(itertools.count(1).__next__, {None: 0})
     contexts = Contexts(steps, letters, numbers.__getitem__)
     candidates = _Candidates(contexts, list(templates), MAX_WEIGHTS // len(options.targets))
-    owners = candidates.column_templates
-    weights = _climb(
-        candidates,
-        RATE * np.array(list(templates.values()), np.float32)[owners],
-        np.flatnonzero(np.array([template.sees_relatives for template in templates])[owners]),
+    climber = _Climber(
+        candidates.applying,
+        RATE * np.array(list(templates.values()), np.float32)[candidates.owners],
+        np.array([template.sees_relatives for template in templates])[candidates.owners],
         options,
         options.situation(contexts),
         np.array(list(map(options.choices.index, choices))),
     )
-    rows = np.flatnonzero(np.maximum(weights.max(axis=1), -weights.min(axis=1)) >= 0.001)
-    kept: Any = weights[rows]
-    kept = kept.astype(float).round(3).astype(np.float32)
-    spelled = candidates.spelled_out(rows, [value or "" for value in numbers])
-    return Grammar(options, tuple(templates), spelled, csr_array(kept))
+    passes = max(PASSES, min(LEAST_BATCHES * BATCH // len(steps), 8 * PASSES))
+    for _ in climber.climb(passes):
+        pass
+    selected = climber.select()
+    total: Any = sum(weights.astype(float) for weights in climber.climb(passes))
+    mean = (total / passes * (1 - HIDDEN)).round(3).astype(np.float32)
+    spelled = candidates.spelled_out(selected, [value or "" for value in numbers])
+    return Grammar(options, tuple(templates), spelled, csr_array(mean))
