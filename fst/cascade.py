@@ -44,10 +44,6 @@ class Cascade:
         states = sum(fst.num_states() for fst in self.stages.values())
         return f"<Cascade: {len(self.stages)} machines, {states:,} states>"
 
-    def inverted(self) -> "Cascade":
-        """The cascade from outputs to inputs."""
-        return Cascade({name: pynini.invert(fst) for name, fst in reversed(self.stages.items())})
-
 
 Grammar: TypeAlias = pynini.Fst | Cascade
 

@@ -1,11 +1,12 @@
 """Characters that people type for one another, such as `g` and `ɡ`.
 
-- `USUAL`: the usual spelling of each.
+- `USUAL`: the usual spelling of each. `VOWELS`: the letters on which a stress mark may stand.
 - `Lookalikes`: respells text that a machine could not otherwise read.
 - `remark_overlooked`: for a machine that reads anything, and so is never respelled.
 """
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
@@ -22,11 +23,14 @@ _LETTERS = {"g": "ɡ", ":": "ː", "'": "ˈ", "’": "ˈ", "ε": "ɛ", "ǝ": "ə"
 _LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
 USUAL = _LETTERS | {_LOW_TIE: _TIE} | {one: _TIE.join(two) for one, two in _LIGATURES.items()}
 
+VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
+
 _LETTER_GROUPS = [
     (usual, *(typed for typed in _LETTERS if _LETTERS[typed] == usual))
     for usual in dict.fromkeys(_LETTERS.values())
 ]
 _AFFRICATES = [(one, _TIE.join(two), _LOW_TIE.join(two), two) for one, two in _LIGATURES.items()]
+_MARKS, _SYLLABIC = "ˈˌ'’", "\u0329\u030d"
 
 
 def _readable(fst: pynini.Fst) -> Collection[str] | None:
@@ -44,7 +48,8 @@ def _readable(fst: pynini.Fst) -> Collection[str] | None:
 class Lookalikes:
     """Respells what a machine cannot read as something alike that it can.
 
-    Spellings that the `written` symbols tell apart are left alone.
+    Spellings that the `written` symbols tell apart are left alone. If the machine's stress marks
+    are part of its vowels, as in `ˈa`, then `ˈpa` becomes `pˈa`.
 
     >>> Lookalikes(pynini.union("ɡ", "aː", "tʃ"))("ga:ʧx")
     'ɡaːtʃx'
@@ -58,10 +63,17 @@ class Lookalikes:
             known = [form for form in group if form in read or symbols.issuperset(form)]
             if known and sum(form in theirs for form in group) < 2:
                 self._swaps |= {form: known[0] for form in group if form not in known}
+        marked = [symbol[1:] for symbol in symbols if symbol[0] in _MARKS]
+        vowels = re.escape(VOWELS + "εǝ" + "".join(symbol[:1] for symbol in marked))
+        onset = f"([{_MARKS}]) ?((?:[^{vowels}{_MARKS}](?![{_SYLLABIC}]))+)"
+        self._onset = re.compile(onset if marked and all(marked) else "(?!)()()")
         self._pattern = re.compile("|".join(map(re.escape, self._swaps)) or "(?!)")
 
     def __call__(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._swaps[found[0]], text)
+        text = self._pattern.sub(lambda found: self._swaps[found[0]], text)
+        if self._onset.search(text):
+            return self._onset.sub(r"\2\1", unicodedata.normalize("NFD", text))
+        return text
 
 
 def _named_bytes(fst: pynini.Fst) -> set[int]:

@@ -222,8 +222,9 @@ class Chart:
         results = (
             ipa.neighbors(symbol).get(new)
             for features in dict.fromkeys(mutations)
-            for symbol, row in self.rows.items()
+            for (symbol, row), vowel in zip(self.rows.items(), self.is_vowel[1:], strict=False)
             if (new := self._changed(row, features)) not in known
+            and (vowel or ("stress", "+") not in features)  # In a word, `ˈp` is never one segment.
         )
         return self.extended(filter(None, results))
 

@@ -8,17 +8,17 @@
 import re
 import unicodedata
 
-from phonolearn.fst.lookalikes import USUAL
+from phonolearn.fst import lookalikes
 
 PRIMARY, SECONDARY = "ˈ", "ˌ"
 TIE, GLIDE = "\u0361", "\u032f"
 SPACE = "␣"
 """The segment that stands for a space inside an entry of several words."""
 
-VOWELS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
+VOWELS = lookalikes.VOWELS
 MODIFIERS = "\u0300-\u035b\u035d-\u0360\u1dc0-\u1dffʰʱʲʳʷʸˠˤˀʼⁿˡᵊᶣːˑ:˞˥-˩⁰¹²³⁴-⁹"
 
-_FOLDS = str.maketrans(USUAL | {"\u0311": GLIDE})
+_FOLDS = str.maketrans(lookalikes.USUAL | {"\u0311": GLIDE})
 _MARKS = f"[{MODIFIERS}]*"
 
 SEGMENT = (

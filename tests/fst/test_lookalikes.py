@@ -55,3 +55,8 @@ def test_so_does_one_with_wildcards(caplog):
     rule = parse_att("0 0 g k\n0 0 @_IDENTITY_SYMBOL_@ @_IDENTITY_SYMBOL_@\n0")
     assert results(rule, "ag", "aɡ") == ["ak", "aɡ"]
     assert "names g" in caplog.text
+
+
+def test_a_stress_mark_moves_to_its_nucleus():
+    words = listing("p t a ˈa ˈA ˈn̩", *[(w, w) for w in ("p ˈA t a", "p ˈn̩ t a", "p t ˈa")])
+    assert results(words, "ˈpAta", "ˈpn̩ta", "'pta") == ["pˈAta", "pˈn̩ta", "ptˈa"]

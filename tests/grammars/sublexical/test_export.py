@@ -169,6 +169,20 @@ def test_other_tools_run_the_model(tmp_path):
     assert pynini.shortestpath(word @ fst).string(fst.output_symbols()) == "h ɪ tʃ ə z"
 
 
+def test_stress_marks_may_stand_before_the_onset():
+    shifting = ("ˈpata", "paˈtami"), ("ˈkilo", "kiˈlomi"), ("taˈbeli", "tabeˈlimi")
+    model = learn_sublexicons([*shifting, ("ˈmol", "ˈmolu"), ("ˈtak", "ˈtaku"), ("ˈbin", "ˈbinu")])
+    expected = {r["derivative"]: r["probability"] for r in model.wug(["palˈota"])}
+    assert set(expected) == {"palotˈami", "palˈotau"}
+    for word in ("paˈlota", "pa'lota", "p a ˈl o t a", "p a ˈ l o t a"):
+        found = {
+            r["output"].replace(" ", ""): r["probability"] for r in apply(model.to_fst(), word)
+        }
+        assert found == pytest.approx(expected, abs=1e-4)
+    assert "palˈota" in apply(model.to_fst(), "paloˈtami", inverse=True).column("output")
+    assert apply(model.to_fst(), "ˈpəta").column("output") == [None]  # The mark skips no vowel.
+
+
 def test_openfst_runs_the_cascade_in_the_order_of_its_keys(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_machine(cascade := constructed(1).to_cascade(), "m.far")
