@@ -57,6 +57,19 @@ class Operation:
         return None
 
     @property
+    def affix(self) -> tuple[Change, ...]:
+        """What it adds: any copy, and segments at the edges or, if there are none, inside."""
+        added = tuple(change for change in self.changes if not change.width)
+        outer = (c for c in added if isinstance(c, Copy) or c.site in (Site("left"), Site("right")))
+        return tuple(outer) or added
+
+    @property
+    def stem_change(self) -> tuple[Change, ...]:
+        """All else that it does."""
+        affix = self.affix
+        return tuple(change for change in self.changes if change not in affix)
+
+    @property
     def copies(self) -> bool:
         """Whether it reduplicates, which makes `fst` large."""
         return any(isinstance(change, Copy) for change in self.changes)

@@ -17,37 +17,59 @@ from phonolearn.grammars.sublexical.sublexicon import Grammar, Pair, Sublexicon
 
 TOP = 6
 _NEGLIGIBLE = 0.005
-_LEGEND = "A negative weight penalizes what the constraint describes; a positive one rewards it."
+LEGEND = "A negative weight penalizes what the constraint describes; a positive one rewards it."
 
 
 def _listed(pairs: tuple[Pair, ...]) -> str:
     return ", ".join(f"{base} ~ {derivative}" for base, derivative in pairs)
 
 
-def _weightiest(gatekeeper: Grammar, proper: Grammar) -> list[tuple[float, str, str]]:
+def weightiest(gatekeeper: Grammar, proper: Grammar) -> list[tuple[float, str, str]]:
+    """Each weight with its constraint and what that assesses, the largest first."""
     weights = [(weight, constraint.text, "base") for constraint, weight in gatekeeper]
     weights += [(weight, constraint.text, "derivative") for constraint, weight in proper]
     return sorted(weights, key=lambda row: -abs(row[0]))
 
 
-def _heading(number: int, sublexicon: Sublexicon) -> str:
+def _heading(number: int | str, sublexicon: Sublexicon) -> str:
     size = f"{sublexicon.size:,} pair{'s' * (sublexicon.size != 1)}"
     weight = f", total weight {sublexicon.weight:,.6g}" * (sublexicon.weight != sublexicon.size)
     return f"{number}. {sublexicon.operation} ({size}{weight})"
+
+
+def combination_table(model: SublexicalModel) -> ResultTable:
+    """Of a factored model: how much likelier each combination is than its factors make it."""
+    affixes = {s.operation.changes: s.bias for s in model.affixes}
+    stems = {s.operation.changes: s.bias for s in model.stem_changes}
+    rows = []
+    for s in model.sublexicons:
+        own = s.bias - affixes.get(s.operation.affix, 0) - stems.get(s.operation.stem_change, 0)
+        rows.append((f"{round(own, 2) + 0:+.2f}", s.size or "unseen", str(s.operation)))
+    return ResultTable(("weight", "pairs", "operation"), rows)
 
 
 def _sections(model: SublexicalModel, top: int) -> list[tuple[str, str, ResultTable]]:
     """Headings, each with a line of examples and a table of weights."""
 
     def table(gatekeeper: Grammar, proper: Grammar) -> ResultTable:
-        weights = _weightiest(gatekeeper, proper)[:top]
+        weights = weightiest(gatekeeper, proper)[:top]
         rows = [(f"{w:+.2f}", *rest) for w, *rest in weights if abs(w) >= _NEGLIGIBLE]
         return ResultTable(("weight", "constraint", "on"), rows)
 
-    sections = [
-        (_heading(number, s), _listed(s.examples[:3]), table(s.gatekeeper, s.proper))
-        for number, s in enumerate(model.sublexicons, 1)
-    ]
+    def listed(label: str, parts: tuple[Sublexicon, ...]) -> list[tuple[str, str, ResultTable]]:
+        return [
+            (_heading(f"{label}{n}", s), _listed(s.examples[:3]), table(s.gatekeeper, s.proper))
+            for n, s in enumerate(parts, 1)
+        ]
+
+    sections = listed("", model.sublexicons)
+    if model.affixes:
+        sections = [
+            ("Factored: the affix and the stem change were learned separately", "", table((), ())),
+            *listed("Affix ", model.affixes),
+            *listed("Stem change ", model.stem_changes),
+            ("How they combine", "", combination_table(model)),
+        ]
     if model.shared:
         sections.append(("In all sublexicons", "", table((), model.shared)))
     if count := len(model.uncovered):
@@ -64,7 +86,7 @@ def as_text(model: SublexicalModel, top: int = TOP) -> str:
         "\n   ".join(filter(None, [heading, examples, *(str(table).split("\n") if table else [])]))
         for heading, examples, table in sections
     ]
-    return "\n\n".join(blocks + [_LEGEND] * any(table for _, _, table in sections))
+    return "\n\n".join(blocks + [LEGEND] * any(table for _, _, table in sections))
 
 
 def as_html(model: SublexicalModel, top: int = TOP) -> str:
@@ -75,13 +97,14 @@ def as_html(model: SublexicalModel, top: int = TOP) -> str:
         + (table._repr_html_() if table else "")
         for heading, examples, table in sections
     ]
-    return "\n".join(blocks + [f"<p>{_LEGEND}</p>"] * any(table for _, _, table in sections))
+    return "\n".join(blocks + [f"<p>{LEGEND}</p>"] * any(table for _, _, table in sections))
 
 
 def sublexicon_table(model: SublexicalModel) -> ResultTable:
     """A row for each sublexicon."""
     rows = [
-        (str(s.operation), s.size, s.weight, _listed(s.examples[:1])) for s in model.sublexicons
+        (str(s.operation), s.size, s.weight, _listed(s.examples[:1]) or "(unseen)")
+        for s in model.sublexicons
     ]
     return ResultTable(("operation", "pairs", "weight", "example"), rows)
 
@@ -90,9 +113,9 @@ def weight_table(model: SublexicalModel) -> ResultTable:
     """Every weight. A sublexicon's bias is on no constraint; a shared weight is in `all`."""
     rows: list[tuple[Cell, ...]] = []
     for s in model.sublexicons:
-        weights = [(s.bias, "", "bias"), *_weightiest(s.gatekeeper, s.proper)]
+        weights = [(s.bias, "", "bias"), *weightiest(s.gatekeeper, s.proper)]
         rows += [(str(s.operation), text, on, weight) for weight, text, on in weights]
-    rows += [("all", text, on, weight) for weight, text, on in _weightiest((), model.shared)]
+    rows += [("all", text, on, weight) for weight, text, on in weightiest((), model.shared)]
     return ResultTable(("operation", "constraint", "on", "weight"), rows)
 
 

@@ -19,7 +19,13 @@ from phonolearn.grammars.segments import Chart, Segmented, segment
 from phonolearn.grammars.sublexical import export
 from phonolearn.grammars.sublexical.candidates import Candidates
 from phonolearn.grammars.sublexical.sublexicon import Consumed, Grammar, Pair, Sublexicon
-from phonolearn.grammars.sublexical.wugs import Derivative, Predictions, read_wugs, wug_table
+from phonolearn.grammars.sublexical.wugs import (
+    Derivative,
+    Predictions,
+    rating,
+    read_wugs,
+    wug_table,
+)
 from phonolearn.grammars.tables import Source
 
 _C = TypeVar("_C", bound=Constraint)
@@ -31,6 +37,9 @@ class SublexicalModel:
 
     `shared` is a grammar proper that all sublexicons have. `uncovered` are the training pairs that
     no productive sublexicon covers, and `fit` says how the weights were found.
+
+    A factored model also lists its `affixes` and `stem_changes`. They only explain it: each
+    sublexicon has the sum of its two factors' weights.
     """
 
     sublexicons: tuple[Sublexicon, ...]
@@ -38,6 +47,8 @@ class SublexicalModel:
     fit: str = ""
     uncovered: tuple[Pair, ...] = ()
     consumed: tuple[Consumed, ...] = ()
+    affixes: tuple[Sublexicon, ...] = ()
+    stem_changes: tuple[Sublexicon, ...] = ()
 
     @property
     def chart(self) -> Chart:
@@ -98,10 +109,8 @@ class SublexicalModel:
         )
 
     def rating(self, probability: Floats) -> Floats:
-        """Speakers' graded ratings are less extreme than choices: a third of the log odds."""
-        margin = 1 / (self.pairs + 2)
-        odds: Floats = np.cbrt(1 / np.clip(probability, margin, 1 - margin) - 1)
-        return 1 / (1 + odds)
+        """The score to compare with speakers' graded ratings."""
+        return rating(probability, self.pairs)
 
     def wug(self, words: Source, encoding: str = "utf-8") -> ResultTable:
         """Inflects a file or list of nonce words: a row for each derivative, likeliest first."""
@@ -119,9 +128,9 @@ class SublexicalModel:
 
     def tableau(self, word: str) -> ResultTable:
         """How each sublexicon's derivative of the word gets its probability."""
-        from phonolearn.grammars.sublexical.explain import tableaux
+        from phonolearn.grammars.sublexical.tableaux import wug_tableaux
 
-        return tableaux(self, segment([word], self.chart))
+        return wug_tableaux(self, segment([word], self.chart))
 
     def to_fst(self, words: Source | None = None, encoding: str = "utf-8") -> pynini.Fst:
         """One weighted transducer, which also reads the segments of `words`. See `export`."""
@@ -146,6 +155,7 @@ class SublexicalModel:
         return {
             "pairs": self.pairs,
             "fit": self.fit,
+            "factored": bool(self.affixes),
             "sublexicons": sublexicons,
             "uncovered": self.uncovered,
         }

@@ -26,9 +26,8 @@ def _grammar(grammar: Grammar) -> dict[str, float]:
     return weights
 
 
-def to_json(model: SublexicalModel) -> dict[str, Any]:
-    """Everything that the model holds."""
-    sublexicons = [
+def _entries(sublexicons: tuple[Sublexicon, ...]) -> list[dict[str, Any]]:
+    return [
         {
             "operation": str(sublexicon.operation),
             "size": sublexicon.size,
@@ -38,11 +37,17 @@ def to_json(model: SublexicalModel) -> dict[str, Any]:
             "gatekeeper": _grammar(sublexicon.gatekeeper),
             "proper": _grammar(sublexicon.proper),
         }
-        for sublexicon in model.sublexicons
+        for sublexicon in sublexicons
     ]
+
+
+def to_json(model: SublexicalModel) -> dict[str, Any]:
+    """Everything that the model holds."""
     return {
         "fit": model.fit,
-        "sublexicons": sublexicons,
+        "sublexicons": _entries(model.sublexicons),
+        "affixes": _entries(model.affixes),
+        "stem_changes": _entries(model.stem_changes),
         "shared": _grammar(model.shared),
         "uncovered": model.uncovered,
         "consumed": [consumed._asdict() for consumed in model.consumed],
@@ -70,8 +75,8 @@ def from_json(saved: Mapping[str, Any]) -> SublexicalModel:
             raise ValueError("a gatekeeper has a faithfulness constraint")
         return tuple((constraint(text), _number(weight)) for text, weight in weights.items())
 
-    sublexicons = tuple(
-        Sublexicon(
+    def read(entry: Mapping[str, Any]) -> Sublexicon:
+        return Sublexicon(
             Operation.parse(entry["operation"], chart),
             abs(int(entry["size"])),
             _number(entry["weight"]),
@@ -80,8 +85,8 @@ def from_json(saved: Mapping[str, Any]) -> SublexicalModel:
             grammar(entry["gatekeeper"], Markedness),
             grammar(entry["proper"]),
         )
-        for entry in saved["sublexicons"]
-    )
+
+    sublexicons = tuple(map(read, saved["sublexicons"]))
     if not sublexicons:
         raise ValueError("it has no sublexicon")
     indices = range(len(sublexicons))
@@ -97,6 +102,8 @@ def from_json(saved: Mapping[str, Any]) -> SublexicalModel:
         str(saved["fit"]),
         _pairs(saved["uncovered"]),
         consumed,
+        tuple(map(read, saved.get("affixes", ()))),
+        tuple(map(read, saved.get("stem_changes", ()))),
     )
 
 
@@ -105,7 +112,11 @@ def save(model: SublexicalModel, path: FileName) -> None:
     write_document(path, "sublexical", FORMAT_VERSION, to_json(model))
 
 
-def load(path: FileName) -> SublexicalModel:
-    """The model that `save` wrote."""
-    with read_document(path, {"sublexical": FORMAT_VERSION}) as document:
-        return from_json(document)
+def load(path: FileName) -> SublexicalModel | Any:
+    """The model that `save` wrote: a `ParadigmModel`, if it was learned from UniMorph rows."""
+    from phonolearn.grammars.paradigms import storage as paradigms
+
+    versions = {"sublexical": FORMAT_VERSION, "paradigms": paradigms.FORMAT_VERSION}
+    with read_document(path, versions) as document:
+        is_paradigms = document["format"].endswith("paradigms")
+        return paradigms.from_json(document) if is_paradigms else from_json(document)

@@ -7,6 +7,8 @@ import click
 from phonolearn.fst.errors import InputError
 from phonolearn.fst.files import read_text
 from phonolearn.fst.results import ResultTable
+from phonolearn.grammars.paradigms import ParadigmModel
+from phonolearn.grammars.paradigms.explain import cell_table
 from phonolearn.grammars.sublexical import explain, load
 from phonolearn.learners.sublexical import evaluation
 from phonolearn.learners.sublexical.examples import EXAMPLES, example
@@ -20,9 +22,12 @@ from phonolearn.scripts.cli.common import (
     output_option,
     print_json,
     print_table,
+    report_option,
     words_or_file,
+    write_report,
 )
 from phonolearn.scripts.cli.sublex_export import export
+from phonolearn.scripts.cli.sublex_paradigms import show_paradigms
 
 features_option = click.option(
     "--features",
@@ -63,7 +68,16 @@ def sublex() -> None:
     show_default=True,
     help="Predict real words, predict speakers' ratings, or do as the original learner does.",
 )
-@click.option("--min-size", type=click.IntRange(1), help="The fewest pairs in a sublexicon.")
+@click.option(
+    "--min-size",
+    type=click.IntRange(1),
+    help="The fewest pairs in a sublexicon: by default 1, 2 from 1,000 pairs and 3 from 3,000.",
+)
+@click.option(
+    "--factored/--no-factored",
+    default=None,
+    help="Learn affixes and stem changes apart, and combine them freely. Default: by the data.",
+)
 @click.option("--operations", metavar="FILE", help="Use these operations, as `show` prints them.")
 @click.option(
     "--mutations",
@@ -77,6 +91,7 @@ def sublex() -> None:
 )
 @click.option("--nuclei/--no-nuclei", default=None, help="Count positions from nuclei too.")
 @output_option("Save the model, as JSON.")
+@report_option
 @json_option
 @encoding_option
 def learn(
@@ -85,12 +100,14 @@ def learn(
     spelling: bool,
     orientation: str | None,
     output: str | None,
+    report: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Learn sublexicons and their grammars.
 
-    Each row of PAIRS has a base, its derivative and an optional weight.
+    Each row of PAIRS has a base, its derivative and an optional weight. Rows of a lemma, a form
+    and UniMorph tags give one model for all cells.
 
     Example: phonolearn sublex learn plurals.tsv -o plurals.json
     """
@@ -99,11 +116,14 @@ def learn(
     model = learn_sublexicons(pairs, features=chart_source(features, spelling), **given)
     if output:
         model.save(output)
+    write_report(report, [pairs], model)
     if as_json:
         print_json(model.summary())
+    elif isinstance(model, ParadigmModel):
+        print_table(cell_table(model))
     else:
         print_table(explain.sublexicon_table(model))
-    if count := len(model.uncovered):
+    if not isinstance(model, ParadigmModel) and (count := len(model.uncovered)):
         inform(
             f"{count:,} of {model.pairs:,} pairs are in no productive sublexicon; "
             "`sublex show --table uncovered` lists them."
@@ -112,11 +132,19 @@ def learn(
 
 @sublex.command()
 @click.argument("model_file", metavar="MODEL")
-@click.option("--word", help="Print this word's tableau.")
+@click.option("--word", help="Print this word's tableau; for a UniMorph model, 'walk V;PST'.")
 @click.option("--table", type=click.Choice(list(_TABLES)), help="Print one table, whole.")
 @click.option("--top", type=click.IntRange(0), default=explain.TOP, help="Constraints to show.")
+@report_option
 @json_option
-def show(model_file: str, word: str | None, table: str | None, top: int, as_json: bool) -> None:
+def show(
+    model_file: str,
+    word: str | None,
+    table: str | None,
+    top: int,
+    report: str | None,
+    as_json: bool,
+) -> None:
     """Explain a model: its sublexicons, examples and weightiest constraints.
 
     `--table consumed` says why hypotheses were consumed.
@@ -124,6 +152,12 @@ def show(model_file: str, word: str | None, table: str | None, top: int, as_json
     Example: phonolearn sublex show plurals.json --word wʌɡ
     """
     model = load(model_file)
+    if isinstance(model, ParadigmModel):
+        show_paradigms(model, word, table, top, as_json)
+        write_report(report, [model_file], model)
+        return
+    if report:
+        write_report(report, [model_file], model, None if word is None else model.wug([word]))
     if word is not None:
         print_table(model.tableau(word))
     elif table:
@@ -137,15 +171,19 @@ def show(model_file: str, word: str | None, table: str | None, top: int, as_json
 @sublex.command()
 @click.argument("model_file", metavar="MODEL")
 @click.argument("wugs", nargs=-1, required=True)
+@report_option
 @encoding_option
-def wug(model_file: str, wugs: tuple[str, ...], encoding: str) -> None:
+def wug(model_file: str, wugs: tuple[str, ...], report: str | None, encoding: str) -> None:
     """Inflect nonce words: each derivative, with its probability.
 
-    WUGS is a file, or the words themselves.
+    WUGS is a file, or the words themselves. For a UniMorph model, tags follow each lemma.
 
     Example: phonolearn sublex wug plurals.json wʌɡ blɪk
     """
-    print_table(load(model_file).wug(words_or_file(wugs), encoding))
+    model = load(model_file)
+    predictions = model.wug(words_or_file(wugs), encoding)
+    write_report(report, [model_file], model, predictions)
+    print_table(predictions)
 
 
 @sublex.command()
@@ -153,10 +191,17 @@ def wug(model_file: str, wugs: tuple[str, ...], encoding: str) -> None:
 @click.argument("file")
 @click.option("--as", "kind", type=click.Choice(["pairs", "judgements"]), help="What FILE holds.")
 @click.option("--items", is_flag=True, help="Print each item's scores instead.")
+@report_option
 @json_option
 @encoding_option
 def evaluate(
-    model_file: str, file: str, kind: Any, items: bool, as_json: bool, encoding: str
+    model_file: str,
+    file: str,
+    kind: Any,
+    items: bool,
+    report: str | None,
+    as_json: bool,
+    encoding: str,
 ) -> None:
     """Score a model on held-out pairs, or against human judgements.
 
@@ -164,7 +209,9 @@ def evaluate(
 
     Example: phonolearn sublex evaluate plurals.json ratings.tsv
     """
-    result = evaluation.evaluate(load(model_file), file, kind, encoding)
+    model = load(model_file)
+    result = evaluation.evaluate(model, file, kind, encoding)
+    write_report(report, [model_file, file], result, model)
     if as_json:
         print_json(result.summary())
     else:
@@ -176,9 +223,10 @@ def evaluate(
 @click.option("--out", metavar="DIR", help="Write the result tables and the model here.")
 @click.option("--size/--no-size", "use_size", default=True, help="Favor large sublexicons.")
 @click.option("--z/--no-z", "use_z", default=True, help="Normalise each gatekeeper.")
+@report_option
 @json_option
 @encoding_option
-def run(config: str, out: str | None, as_json: bool, **options: Any) -> None:
+def run(config: str, out: str | None, report: str | None, as_json: bool, **options: Any) -> None:
     """Run a simulation of the original Sublexical Learner, unedited.
 
     Example: phonolearn sublex run english_plural/_conf.txt --out results
@@ -186,6 +234,7 @@ def run(config: str, out: str | None, as_json: bool, **options: Any) -> None:
     simulation = run_simulation(config, **options)
     if out:
         simulation.save(out)
+    write_report(report, [config], simulation)
     if as_json:
         print_json(simulation.model.summary())
     else:
