@@ -16,7 +16,7 @@ import pynini
 
 from phonolearn.fst.alphabet import Word, labels_of, symbols_of
 from phonolearn.fst.binary import arc_array
-from phonolearn.fst.building import arc_count, chain, has
+from phonolearn.fst.building import arc_count, bare, chain, has
 from phonolearn.fst.cascade import Cascade, Grammar
 from phonolearn.fst.errors import InputError, remark
 from phonolearn.fst.lookalikes import Lookalikes, remark_overlooked
@@ -65,8 +65,7 @@ class _Stage:
     """One machine. If it guesses much, it is tried backwards as well, and kept the faster way."""
 
     def __init__(self, fst: pynini.Fst) -> None:
-        bare = fst.copy().set_input_symbols(None).set_output_symbols(None)
-        self.fst = with_arc_type(bare, "standard").arcsort("ilabel")
+        self.fst = with_arc_type(bare(fst), "standard").arcsort("ilabel")
         self.backward = False
         self.patience: float = arc_count(fst) / 10  # In states tried: about the cost of reversing.
 

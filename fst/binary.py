@@ -16,6 +16,7 @@ import numpy as np
 import pynini
 from numpy.typing import ArrayLike, NDArray
 
+from phonolearn.fst.building import bare
 from phonolearn.fst.errors import InputError
 
 _MACHINE, _SYMBOLS, _TABLE, _LIST = (
@@ -200,7 +201,7 @@ def format_archive(machines: Mapping[str, pynini.Fst]) -> bytes:
 
 def arc_array(fst: pynini.Fst) -> NDArray[Any]:
     """The arcs, state by state, as records: `ilabel`, `olabel`, `weight` and `target`."""
-    reader = _Reader(fst.copy().set_input_symbols(None).set_output_symbols(None).write_to_string())
+    reader = _Reader(bare(fst).write_to_string())
     _, arc_type, _, _, states, _ = reader.header()
     return reader.vector(states, _WEIGHTS[arc_type])[1]
 

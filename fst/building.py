@@ -4,6 +4,7 @@
 - `mapping`, `rewriting`: one label rewritten as another; every label rewritten as a string.
 - `add_path`: an arc with a string for its output.
 - `has`, `arc_count`: a machine's properties and size.
+- `bare`: a machine without its symbol tables.
 - `concatenated`, `ignoring`: machines in a row; a machine that lets some labels pass anywhere.
 - `transduce`: a transducer's outputs for many words, in one composition.
 
@@ -59,6 +60,11 @@ def rewriting(rules: Iterable[tuple[int, Sequence[int]]]) -> pynini.Fst:
 def has(fst: pynini.Fst, properties: pynini.FstProperties) -> bool:
     """Whether the machine has all these properties, such as `pynini.ACCEPTOR`."""
     return bool(fst.properties(properties, True) == properties)
+
+
+def bare(fst: pynini.Fst) -> pynini.Fst:
+    """A copy without symbol tables."""
+    return fst.copy().set_input_symbols(None).set_output_symbols(None)
 
 
 def arc_count(fst: pynini.Fst) -> int:

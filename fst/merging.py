@@ -90,7 +90,7 @@ def _spelled(machine: Automaton, depth: int, order: int) -> list[frozenset[str]]
     """The paths that leave each state, each written forwards (`order` 1) or backwards (-1)."""
     found: list[set[str]] = [set() for _ in range(machine.size)]
     words: list[tuple[str, ...]] = [()]
-    for leaving, heads, tails in _paths(machine, depth):
+    for leaving, heads, tails in list(_paths(machine, depth)):  # Any refusal comes first.
         longer = zip(machine.alphabet.decode(heads.tolist()), tails.tolist(), strict=True)
         words = [(), *[(head, *words[tail]) for head, tail in longer]]
         for known, paths in zip(found, leaving, strict=True):

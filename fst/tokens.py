@@ -25,7 +25,7 @@ from phonolearn.fst.alphabet import (
     table_of,
 )
 from phonolearn.fst.binary import arc_array
-from phonolearn.fst.building import has, rewriting
+from phonolearn.fst.building import bare, has, rewriting
 from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.fst.language import minimal
 
@@ -115,10 +115,9 @@ def speller(symbols: dict[int, str], kind: TokenType) -> pynini.Fst:
 
 def feed(*machines: pynini.Fst) -> pynini.Fst:
     """The composition by label, without tables. Unlike arc types all become tropical."""
-    bare = [fst.copy().set_input_symbols(None).set_output_symbols(None) for fst in machines]
-    kinds = {fst.arc_type() for fst in bare if not has(fst, pynini.UNWEIGHTED)}
-    wanted = kinds.pop() if len(kinds) == 1 else "standard" if kinds else bare[0].arc_type()
-    result, *others = (with_arc_type(fst, wanted) for fst in bare)
+    kinds = {fst.arc_type() for fst in machines if not has(fst, pynini.UNWEIGHTED)}
+    wanted = kinds.pop() if len(kinds) == 1 else "standard" if kinds else machines[0].arc_type()
+    result, *others = (with_arc_type(bare(fst), wanted) for fst in machines)
     for fst in others:
         result = pynini.compose(result, fst.arcsort("ilabel"))
     return result

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from phonolearn.fst.building import bare
 from phonolearn.fst.errors import InputError
 from phonolearn.fst.formats import read_machine
 from phonolearn.grammars import stress
@@ -35,7 +36,7 @@ from phonolearn.grammars.constraints.patterns import (
 from phonolearn.grammars.ot.constraints import Constraint, Precedence
 from phonolearn.grammars.ot.gen import Gen
 from phonolearn.grammars.ot.importing import Machine, from_machine
-from phonolearn.grammars.ot.machines import bare, looping
+from phonolearn.grammars.ot.machines import looping
 from phonolearn.grammars.segments import Chart
 
 _CLASS = r"\[[^\]]*\]"

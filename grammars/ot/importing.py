@@ -13,13 +13,13 @@ import pynini
 
 from phonolearn.fst.alphabet import symbols_of
 from phonolearn.fst.bridge import over
-from phonolearn.fst.building import has
+from phonolearn.fst.building import bare, has
 from phonolearn.fst.errors import InputError, remark
 from phonolearn.fst.language import canonical
 from phonolearn.fst.tokens import with_arc_type
 from phonolearn.grammars.ot.constraints import Constraint
 from phonolearn.grammars.ot.gen import Gen
-from phonolearn.grammars.ot.machines import Graph, bare, looping, shortest, without
+from phonolearn.grammars.ot.machines import Graph, looping, shortest, without
 from phonolearn.grammars.stress import StressGrammar
 from phonolearn.grammars.stress.syllables import unstressed
 

@@ -66,11 +66,6 @@ def looping(costs: Iterable[tuple[int, int]]) -> pynini.Fst:
     return Graph(0, [[(label, cost, 0) for label, cost in costs]], {0: 0}).to_fst()
 
 
-def bare(fst: pynini.Fst) -> pynini.Fst:
-    """A copy without symbol tables."""
-    return fst.copy().set_input_symbols(None).set_output_symbols(None)
-
-
 def unweighted(fst: pynini.Fst) -> pynini.Fst:
     """The same strings, at no cost."""
     return pynini.arcmap(fst, map_type="rmweight")

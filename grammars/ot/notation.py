@@ -64,7 +64,7 @@ def system(
 ) -> OTSystem:
     """A built-in system, or a file's. `segments` replaces its segments or syllable weights.
 
-    A chart as `segments`, such as a sublexical model's, brings its features too.
+    A chart as `segments`, or the name of a saved sublexical model, brings its features too.
 
     >>> system("devoicing", "b p a z s").ranked().apply("baz")
     ['bas']
@@ -73,6 +73,10 @@ def system(
         if segments is not None:
             raise InputError("this system is already built; give its name or file with segments")
         return source
+    if isinstance(segments, str) and segments.lower().endswith(".json"):
+        from phonolearn.grammars.sublexical import load  # It is slow to import.
+
+        segments = load(segments).chart
     path = built_in().get(source, source) if isinstance(source, str) else source
     name = display_name(source)
     if re.fullmatch(r"\w[\w-]*", os.fspath(path)) and not os.path.isfile(path):  # noqa: PTH113

@@ -17,8 +17,9 @@ from pathlib import Path
 from phonolearn.fst.errors import InputError, located
 from phonolearn.fst.files import FileName, display_name, write_file
 from phonolearn.fst.results import Cell, ResultTable
+from phonolearn.grammars.numerals import parse_number
 from phonolearn.grammars.ot.tableaux import Candidate, Tableau
-from phonolearn.grammars.tables import Row, Source, Table, parse_number, read_table
+from phonolearn.grammars.tables import Row, Source, Table, read_table
 
 MAX_COUNT = 1e12
 _LAYOUT = "input, candidate, frequency, and then one column for each constraint"

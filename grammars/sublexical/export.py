@@ -17,7 +17,7 @@ import numpy as np
 import pynini
 
 from phonolearn.fst.alphabet import Alphabet
-from phonolearn.fst.building import arc_count, chain, mapping
+from phonolearn.fst.building import arc_count, bare, chain, mapping
 from phonolearn.fst.cascade import Cascade
 from phonolearn.fst.errors import LimitError
 from phonolearn.grammars.constraints import Faithfulness
@@ -71,7 +71,7 @@ class _Parts:
             for constraint, weight in (*sublexicon.proper, *self.model.shared):
                 if isinstance(constraint, Faithfulness):
                     costs -= weight * constraint.costs(self.chart)
-            fst = operation.to_fst(costs).set_input_symbols(None).set_output_symbols(None)
+            fst = bare(operation.to_fst(costs))
             for state in fst.states():
                 fst.set_final(state, float(fst.final(state)) - sublexicon.bias)
             yield sublexicon, fst

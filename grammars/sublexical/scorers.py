@@ -15,7 +15,7 @@ import numpy as np
 import pynini
 
 from phonolearn.fst.binary import arc_array
-from phonolearn.fst.building import rewriting
+from phonolearn.fst.building import bare, rewriting
 from phonolearn.fst.determinizing import determinize, minimize
 from phonolearn.fst.errors import InputError
 from phonolearn.grammars.constraints import Markedness, compile_constraint
@@ -53,10 +53,7 @@ class Scorers:
 
     def __init__(self, grammars: Iterable[Grammar], chart: Chart) -> None:
         weighted = (c for g in grammars for c, weight in g if weight and isinstance(c, Markedness))
-        counters = {
-            c: compile_constraint(c, chart).set_input_symbols(None).set_output_symbols(None)
-            for c in dict.fromkeys(weighted)
-        }
+        counters = {c: bare(compile_constraint(c, chart)) for c in dict.fromkeys(weighted)}
         labels = range(1, len(chart) + 1)
         self.anything = rewriting((label, [label]) for label in labels)
         rows = [

@@ -16,6 +16,7 @@ from typing import NamedTuple
 import pynini
 
 from phonolearn.fst.alphabet import symbols_of
+from phonolearn.fst.building import bare
 from phonolearn.fst.counting import up_to
 from phonolearn.fst.errors import InputError, LimitError, remark
 from phonolearn.fst.results import ResultTable
@@ -23,7 +24,6 @@ from phonolearn.grammars import ot, stress
 from phonolearn.grammars.ot import NotCertifiedError, OTSystem, Ranking, Tableau
 from phonolearn.grammars.ot.conditions import Conditions, winning_conditions
 from phonolearn.grammars.ot.contenders import Counts
-from phonolearn.grammars.ot.machines import bare
 from phonolearn.grammars.ot.typologies import (
     Analysis,
     Options,

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import click
 
+from phonolearn.fst.building import arc_count
 from phonolearn.fst.errors import InputError, located, suggestion
 from phonolearn.fst.files import display_name, read_text
 from phonolearn.fst.formats import write_machine
@@ -217,7 +218,7 @@ def compile_(
     else:
         write_machine(fst, output)
     write_report(report, [source], grammar, fst)
-    states, arcs = fst.num_states(), sum(map(fst.num_arcs, fst.states()))
+    states, arcs = fst.num_states(), arc_count(fst)
     if as_json:
         print_json(
             {"ranking": str(grammar), "states": states, "arcs": arcs, "max_length": max_length}

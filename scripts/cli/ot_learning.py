@@ -25,7 +25,9 @@ from phonolearn.scripts.cli.common import (
 )
 
 segments_option = click.option(
-    "--segments", metavar='"a b c"', help="Replace the system's segments or syllable weights."
+    "--segments",
+    metavar='"a b c"|MODEL.json',
+    help="Replace the system's segments or syllable weights; or take a sublexical model's.",
 )
 
 

@@ -117,6 +117,18 @@ def test_a_bad_input_is_located(tmp_path):
     assert "--segments" in message
 
 
+def test_a_sublexical_model_feeds_a_compiled_phonology(tmp_path):
+    (tmp_path / "pairs.csv").write_text("bʌd,bʌdz\ntæd,tædz\npʌs,pʌsz\n", "utf-8")
+    for line in (
+        "sublex learn pairs.csv -o m.json",
+        "sublex export m.json -o m.fst",
+        "ot compile devoicing --segments m.json -o d.fst",
+        "fst compose m.fst d.fst -o both.fst",
+    ):
+        assert command(*line.split()).status == 0
+    assert command("fst", "apply", "both.fst", "dæb").rows[0]["output"] == "dæbs"
+
+
 def test_sigma_is_a_syllable():
     assert command("ot", "eval", *LHOR, "σσσ", "--winners").rows[0]["output"] == "L L L'"
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from phonolearn.fst.results import Cell, ResultTable
-from phonolearn.grammars import ot
+from phonolearn.grammars import ot, stress
 from phonolearn.scripts.dev.benchmarks.measure import call_seconds, command_cost
 
 SEGMENTS = " ".join(
@@ -23,6 +23,8 @@ RANKING = "Clash >> Lapse >> A1L >> A2R"
 def commands(output: Path) -> ResultTable:
     """Each command's CPU seconds, start-up included, and its share of the target."""
     lhor = ("--range", "-o", output, "--ranking")
+    words = output.with_name("words.txt")
+    words.write_text("\n".join(map(" ".join, stress.sample(stress.pattern("lhor"), 9))))
     jobs: list[tuple[str, tuple[object, ...], float | None]] = [
         ("start-up (`ot systems`)", ("systems",), None),
         ("compile LHOR, walker", ("compile", "walker", *lhor, "LightR >> PkL"), 0.5),
@@ -37,6 +39,8 @@ def commands(output: Path) -> ResultTable:
         ("bakovic's typology", ("typology", "bakovic"), None),
         ("rank LHOR, walker", ("rank", "walker", "lhor"), None),
         ("rank LHOR, bakovic", ("rank", "bakovic", "lhor"), None),
+        ("rank 1,022 LHOR words, bakovic", ("rank", "bakovic", words), None),
+        ("refuse 2,000 vowels", ("compile", "majority", "--max-length", 2000, "-o", output), None),
     ]
     rows: list[tuple[Cell, ...]] = []
     for name, arguments, target in jobs:
