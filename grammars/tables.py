@@ -4,7 +4,6 @@
 - `Table.select`: named columns, found by a header if there is one and else by position.
 - `Table.under_header`: the headings, if there are any, and the rows below them.
 - `read_long_list`: `read_table`, but the bulk of a long, plain list stays unparsed.
-- `parse_number`: a number as people type it.
 
 Blank rows and lines that start with `#` are skipped. Every cell is text: `nan` is a word.
 """
@@ -19,7 +18,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from phonolearn.fst.errors import InputError, remark
 from phonolearn.fst.files import FileName, decode_text, display_name, read_bytes, read_text
@@ -29,6 +28,7 @@ Source = FileName | Iterable[str | Sequence[object]]
 
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
+_FORMULA_ERRORS = ("#NAME?", "#VALUE!", "#REF!")
 _TITLE_ROWS = 10
 _CELL_LINES = 10
 """The line breaks that one quoted cell may hold."""
@@ -44,6 +44,10 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
 
+    def cell(self, column: int) -> str:
+        """Empty past the end of the row."""
+        return self.cells[column] if column < len(self.cells) else ""
+
 
 @dataclass(frozen=True)
 class Table:
@@ -51,6 +55,8 @@ class Table:
 
     name: str
     rows: list[Row]
+    is_file: bool = True
+    """Words that are given in Python, or on the command line, have no title or heading."""
 
     def error(self, cause: str, row: Row | None = None) -> InputError:
         """An error that names this table, and the row's line."""
@@ -62,13 +68,24 @@ class Table:
         The header is near the top, and only rows of one cell, a title, stand above it.
         """
         for index, row in enumerate(self.rows[:_TITLE_ROWS]):
-            if is_header(headings := [cell.casefold() for cell in row.cells]):
+            headings = [cell.casefold() for cell in row.cells]
+            is_wide = len(headings) > 1
+            if (is_wide or (self.is_file and (not index or self._is_titled(index)))) and is_header(
+                headings
+            ):
                 for title in self.rows[:index]:
-                    remark(f"{self.name}, line {title.line}: taken as a title: {title.cells[0]}")
-                return headings, self.rows[index + 1 :]
-            if len(row.cells) > 1:
+                    remark(f"{self.name}, line {title.line}: taken as a title: {title.cells[-1]}")
+                body = self.rows[index + 1 :]  # Files that were joined repeat their header.
+                return headings, [r for r in body if r.cells != row.cells] if is_wide else body
+            if sum(map(bool, headings)) > 1:
                 break
         return [], self.rows
+
+    def _is_titled(self, index: int) -> bool:
+        """Whether the rows above this one read as a title, and not as the first words of a list."""
+        return all(
+            re.search(r"[^\W\d]{3}.* |[A-Z][a-z]{2}", r.cells[-1]) for r in self.rows[:index]
+        )
 
     def select(self, columns: Mapping[str, Collection[str]], required: int = 1) -> "Table":
         """The data rows, each with exactly one cell for each of `columns` (empty if absent).
@@ -77,45 +94,34 @@ class Table:
         must be filled. A header is a row near the top that names all of those; rows above it are
         a title. Without one, columns are taken in order.
         """
+        headings, body = self.under_header(
+            lambda row: None not in places_of(columns, row)[:required]
+        )
+        places = places_of(columns, headings) if headings else range(len(columns))
+        return self.pick(body, list(columns), places, required)
 
-        def find(headings: list[str]) -> list[int | None]:
-            return [
-                next((headings.index(name) for name in (column, *others) if name in headings), None)
-                for column, others in columns.items()
-            ]
-
-        headings, body = self.under_header(lambda cells: None not in find(cells)[:required])
-        places: Sequence[int | None] = find(headings) if headings else range(len(columns))
-        rows = []
-        for row in body:
+    def pick(
+        self, rows: list[Row], names: list[str], places: Sequence[int | None], required: int
+    ) -> "Table":
+        """The cells of `rows` in these places. The first `required` must be filled."""
+        picked = []
+        for row in rows:
             cells = [row.cells[i] if i is not None and i < len(row.cells) else "" for i in places]
             if not all(cells[:required]):
-                missing = list(columns)[cells.index("")]
+                missing = names[cells.index("")]
                 raise self.error(
                     f"this row has no {missing}; fill it in, with a tab between columns", row
                 )
-            rows.append(Row(row.line, cells))
-        return Table(self.name, rows)
+            picked.append(Row(row.line, cells))
+        return Table(self.name, picked, self.is_file)
 
 
-def parse_number(text: str, what: str) -> float:
-    """A finite number, with a decimal point or comma.
-
-    >>> parse_number("0,5", "weight"), parse_number("−2", "mu")
-    (0.5, -2.0)
-    """
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise InputError(
-            f"the {what} {text!r} is ambiguous; write {text.replace(',', '')} "
-            f"or {text.replace(',', '.')}"
-        )
-    try:
-        number = float(text.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise InputError(f"the {what} {text!r} is not a number; correct it")
-    return number
+def places_of(columns: Mapping[str, Collection[str]], headings: list[str]) -> list[int | None]:
+    """Where each column stands, under its name or one of its others."""
+    return [
+        next((headings.index(name) for name in (column, *others) if name in headings), None)
+        for column, others in columns.items()
+    ]
 
 
 def read_table(
@@ -126,11 +132,28 @@ def read_table(
     Without `comments`, rows that start with `#` are kept.
     """
     if not isinstance(source, str | os.PathLike):
-        given = ([row] if isinstance(row, str) else list(map(_cell, row)) for row in source)
-        return Table("the data", _tidy(enumerate(given, 1), comments))
+        return Table("the data", _tidy(enumerate(_given(source), 1), comments, None), False)
     if _is_spreadsheet(source):
-        return Table(display_name(source), _tidy(enumerate(_sheet(source), 1), comments))
+        name = display_name(source)
+        return Table(name, _tidy(enumerate(_sheet(source), 1), comments, name))
     return _parse(read_text(source, encoding), source, tabs_only, comments)
+
+
+def _given(source: Any) -> Iterator[list[str]]:
+    """Also the rows of a data frame, a dictionary, a list of dictionaries or an open file."""
+    if hasattr(source, "itertuples"):
+        header = [list(source.columns)] if isinstance(next(iter(source), 0), str) else []
+        source = [*header, *source.itertuples(index=False)]
+    keys = None
+    for row in source.items() if isinstance(source, Mapping) else source:
+        if isinstance(row, str):
+            yield row.split("\t")
+        elif isinstance(row, Mapping):
+            if keys is None:
+                yield list(map(_cell, keys := list(row)))
+            yield [_cell(row.get(key)) for key in keys]
+        else:
+            yield list(map(_cell, row if isinstance(row, Iterable) else [row]))
 
 
 def read_long_list(
@@ -174,17 +197,31 @@ def _parse(text: str, path: FileName, tabs_only: bool = False, comments: bool = 
     lines = _INVISIBLE.sub("", text).split("\n")
     is_csv = Path(path).suffix.lower() == ".csv"
     delimiter = "\t" if tabs_only and not is_csv else _delimiter(lines, is_csv)
-    return Table(display_name(path), _tidy(_split(lines, delimiter), comments))
+    name = display_name(path)
+    return Table(name, _tidy(_split(lines, delimiter), comments, name))
 
 
-def _tidy(rows: Iterable[tuple[int, list[str]]], comments: bool) -> list[Row]:
-    kept = []
+def _tidy(rows: Iterable[tuple[int, list[str]]], comments: bool, file: str | None) -> list[Row]:
+    """`#word` may be a word: outside a file it is kept, and in one it is remarked on."""
+    kept, doubtful = [], []
     for line, cells in rows:
         cells = [" ".join(cell.split()) for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not (comments and cells[0].startswith("#")):
+        if cells and comments and cells[0].startswith("#"):
+            if not re.match("#[^ #]", cells[0]):
+                continue
+            if cells[0] in _FORMULA_ERRORS:
+                cause = f"a spreadsheet made {cells[0]} of this word; type it in a text cell"
+                raise InputError(cause, file, line)
+            if file:
+                doubtful.append(line)
+                continue
+        if cells:
             kept.append(Row(line, cells))
+    if doubtful:
+        more = f", and {len(doubtful) - 1:,} more" * (len(doubtful) > 1)
+        remark(f"{file}, line {doubtful[0]}{more}: skipped as a comment, since it starts with #")
     return kept
 
 
@@ -196,7 +233,16 @@ def _delimiter(lines: list[str], is_csv: bool) -> str:
     bare = (re.sub('"[^"]*"', "", line) for line in lines)
     marks = (re.search("\t", line) or re.search("[,;]", line) for line in bare)
     firsts = Counter(mark[0] for mark in marks if mark)
+    if not is_csv and _is_secondary_stress(lines):
+        return "\t"
     return firsts.most_common(1)[0][0] if firsts else "\t"
+
+
+def _is_secondary_stress(lines: list[str]) -> bool:
+    """Whether the commas are those of `'kata,mari`, in a list where other words have none."""
+    stressed = [line for line in lines if "'" in line and ";" not in line]
+    inside = [line for line in stressed if re.search(r",[^\W\dA-Z]", line)]
+    return bool(inside) and not all("," in line for line in stressed)
 
 
 def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -227,7 +273,9 @@ def _is_open(line: str) -> bool:
 def _cell(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value)
+    if isinstance(value, list | tuple):  # A word's segments.
+        return " ".join(map(str, value))
+    return "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
 
 
 def _sheet(path: FileName) -> list[list[str]]:
@@ -236,11 +284,8 @@ def _sheet(path: FileName) -> list[list[str]]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-        sheets = {
-            name: rows
-            for name in book.sheet_names
-            if (rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False))
-        }
+        opened = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+        sheets = {s.name: rows for s in opened if (rows := s.to_python(skip_empty_area=False))}
     except CalamineError as error:
         raise InputError(
             f"cannot read this spreadsheet ({error}); save it again", display_name(path)

@@ -25,8 +25,9 @@ from phonolearn.grammars.constraints.patterns import (
     Series,
     named_symbols,
 )
+from phonolearn.grammars.numerals import parse_number
 from phonolearn.grammars.segments import Chart, segment
-from phonolearn.grammars.tables import Source, parse_number, read_table
+from phonolearn.grammars.tables import Source, read_table
 
 MAX_NESTING = 20
 MAX_SIZE = 2000

@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
+from phonolearn.fst.errors import remark
 from phonolearn.grammars.segments import ipa, spelling
 from phonolearn.grammars.segments.chart import Chart, feature_name
 from phonolearn.grammars.segments.symbols import PRIMARY, SECONDARY, fold
@@ -96,6 +97,11 @@ def choose_chart(
         tokens = " ".join(words[:200]).split()
         capitals = [token for token in tokens if token.isupper() and token in arpabet().alphabet]
         features = "arpabet" if 2 * len(capitals) > len(tokens) else "ipa"
+        spelled = [token for token in tokens if re.search("[cstpw]h|ck|[a-z]'s$", token)]
+        if "".join(tokens).isascii() and 20 * sum(len(t) > 2 for t in spelled) > len(tokens):
+            remark(
+                f"words such as {spelled[0]!r} are read as IPA; for plain spelling, add --spelling"
+            )
     if isinstance(features, Chart):
         return features
     if features == "arpabet":

@@ -9,7 +9,7 @@ tokens are one segment each. Unspaced text is cut into the longest symbols that 
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -32,6 +32,7 @@ from phonolearn.grammars.segments.symbols import (
 )
 
 MAX_SEGMENTS = 200
+_TOO_LONG = f"a word has over {MAX_SEGMENTS} segments; give one in each cell"
 _STRESSES = (PRIMARY, SECONDARY, "'", "’")
 _BRACKETS = ("//", "[]")
 
@@ -68,6 +69,8 @@ class Segmented:
     chart: Chart
     words: Strings
     styles: list[Style]
+    texts: Sequence[str]
+    """The words as they were typed."""
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
         return map(self.chart.alphabet.decode, self.words)
@@ -79,28 +82,38 @@ _SPACED, _UNSPACED = Style(" "), Style("")
 class _Splitter:
     """Cuts words into symbols for one chart."""
 
-    def __init__(self, chart: Chart, mostly_spaced: bool) -> None:
+    def __init__(self, chart: Chart, words: Sequence[str]) -> None:
         self.chart = chart
-        self.mostly_spaced = mostly_spaced
         self.describe = cache(chart.describe)
         self.is_vowel = cache(lambda s: bool(chart.extended([s]).is_vowel[self._label(s)]))
         self.is_mark = cache(self._is_mark)
-        self.pattern = re.compile(self._pattern(), re.S)
+        self.is_syllable = cache(self._is_syllable)
+        self.pattern = re.compile(self._pattern(chart.alphabet), re.S)
         self.simple: set[str] = set()
+        spaced = [word for word in words if " " in word] if chart.kind != "spelling" else []
+        whole = list(map(self.is_syllable, " ".join(spaced[:100]).split()))
+        self.mostly_spaced = 2 * len(spaced) > len(words) and 2 * sum(whole) < len(whole)
+        if chart.kind == "ipa" and 0 < len(spaced) < len(words):
+            # The spaced words show what is one segment in the others.
+            split = (self._unbracketed(word).split() for word in spaced)
+            tokens = {token for word in split if not self._is_phrase(word) for token in word}
+            shown = (token for token in tokens if self.describe(token) and "." not in token)
+            self.pattern = re.compile(self._pattern([*chart.alphabet, *shown]), re.S)
 
     def _label(self, symbol: str) -> int:
         return self.chart.find(symbol) or len(self.chart) + 1
 
-    def _pattern(self) -> str:
+    def _pattern(self, symbols: Iterable[str]) -> str:
         """The chart's longer symbols, where no diacritic follows; else any IPA segment."""
         chart = self.chart
         if chart.kind == "spelling":
             return ".[\u0300-\u036f]*"
-        known = {unicodedata.normalize("NFD", symbol) for symbol in chart.alphabet}
+        known = {unicodedata.normalize("NFD", symbol) for symbol in symbols}
         known |= set(map(fold, known))
         whole = re.compile(SEGMENT).fullmatch
         if chart.kind == "ipa":
-            known = {s for s in known if not s.startswith(_STRESSES) and not whole(s)}
+            bare = (symbol.lstrip("".join(_STRESSES)) for symbol in known)
+            known = {symbol for symbol in bare if symbol and not whole(symbol)}
             fallback = SEGMENT
         else:
             known |= {key for key in map(loose, known) if whole(key)}
@@ -121,29 +134,30 @@ class _Splitter:
     def split(self, text: str) -> tuple[list[str], Style]:
         if self.chart.kind == "spelling":
             return self.cut(" ".join(text.split()).replace(" ", SPACE)), _UNSPACED
-        if text[:1] + text[-1:] in _BRACKETS and not self.chart.find(text[0]):
-            text = text[1:-1]
-        tokens, style = text.split(), _SPACED
+        tokens, style = self._unbracketed(text).split(), _SPACED
         if len(tokens) == 1:
             tokens = self.cut(tokens[0])
             style = _SPACED if self.mostly_spaced and len(tokens) == 1 else _UNSPACED
-        elif not self.mostly_spaced and any(map(self._is_word, tokens)):
+        elif self._is_phrase(tokens):
             tokens, style = self.cut(SPACE.join(tokens)), _UNSPACED
         if self.simple.issuperset(tokens):
             return tokens, style
         self.simple.update(token for token in tokens if not self.is_mark(token))
         return self._without_marks(tokens, style)
 
-    def _vowel_flags(self, token: str) -> list[bool]:
-        pieces = [piece for piece in self.cut(token) if not self.is_mark(piece)]
-        return [self.is_vowel(piece) for piece in pieces if self.describe(piece)]
+    def _unbracketed(self, text: str) -> str:
+        bracketed = text[:1] + text[-1:] in _BRACKETS and not self.chart.find(text[0])
+        return text[1:-1] if bracketed else text
 
-    def _is_word(self, token: str) -> bool:
-        return len(flags := self._vowel_flags(token)) > 1 and any(flags)
+    def _is_syllable(self, token: str) -> bool:
+        """Whether the token has both a vowel and a consonant, as `ai`, `aj` and `ts` have not."""
+        pieces = [p for p in self.cut(token) if not self.is_mark(p) and self.describe(p)]
+        flags = [self.is_vowel(piece) for piece in pieces] if len(pieces) > 1 else []
+        return len(set(flags)) == 2 and pieces[1:] not in (["j"], ["w"])
 
-    def is_syllable(self, token: str) -> bool:
-        """Whether the token has both a vowel and a consonant."""
-        return len(set(self._vowel_flags(token))) == 2
+    def _is_phrase(self, tokens: list[str]) -> bool:
+        """Whether the spaces are between words or syllables, and not between segments."""
+        return not self.mostly_spaced and any(map(self.is_syllable, tokens))
 
     def _without_marks(self, tokens: list[str], style: Style) -> tuple[list[str], Style]:
         symbols: list[str] = []
@@ -165,7 +179,7 @@ class _Splitter:
         if mark:
             raise InputError(
                 f"a stress mark in {style.separator.join(tokens)!r} has no vowel after it; "
-                "put it before its syllable (ejectives are written with ʼ)"
+                "put it before its syllable (ejectives take ʼ; plain spelling needs --spelling)"
             )
         if len(breaks) == len(symbols) - 1 > 0 and not all(map(self._could_be_syllable, symbols)):
             return symbols, Style(".", tuple(leads))
@@ -180,27 +194,25 @@ def segment(
     chart: Chart,
     file: str | None = None,
     lines: Sequence[int] = (),
-    syllables: bool = False,
 ) -> Segmented:
     """Segments words, which stand on `lines` of `file` if those are given.
 
-    With `syllables`, spaces are not between segments if most tokens hold a whole syllable.
+    Spaces are between segments, unless the tokens hold whole syllables.
     Raises `InputError`, listing every symbol that the chart lacks and cannot work out.
 
     >>> list(segment(["/ˈkʲaʊtʃ/", "w ʌ g"], Chart.ipa()))
     [('kʲ', 'ˈaʊ', 'tʃ'), ('w', 'ʌ', 'g')]
     """
-    splitter = _Splitter(chart, 2 * sum(" " in word for word in words) > len(words))
-    if syllables and splitter.mostly_spaced:
-        first = " ".join(words[:100]).split()
-        splitter.mostly_spaced = 2 * sum(map(splitter.is_syllable, first)) < len(first)
+    if overlong := [i for i, word in enumerate(words) if len(word) > 20 * MAX_SEGMENTS]:
+        raise LimitError(_TOO_LONG, file, lines[overlong[0]] if lines else None)
+    splitter = _Splitter(chart, words)
     tokens: list[str] = []
     lengths, styles = [], []
     for index, word in enumerate(words):
         try:
             symbols, style = splitter.split(word.strip())
             if len(symbols) > MAX_SEGMENTS:
-                raise LimitError(f"a word has over {MAX_SEGMENTS} segments; give one in each cell")
+                raise LimitError(_TOO_LONG)
             if not symbols:
                 raise InputError(f"the word {word!r} has no segments; correct it")
         except InputError as error:
@@ -214,6 +226,10 @@ def segment(
         firsts = np.searchsorted(np.cumsum(lengths), [*map(tokens.index, unknown[:30])], "right")
         places = [lines[index] if lines else None for index in firsts]
         raise InputError(_unknown(unknown, places, chart), file, places[0])
+    if chart.kind == "ipa" and SPACE in typed and tokens.count(SPACE) >= len(words):
+        remark(
+            "spaces are taken as part of an entry; give one word a line, and a tab before a gloss"
+        )
     strays = [s for s in typed.values() if chart.kind == "ipa" and ipa.is_stray(s)]
     if strays := [symbol for symbol in strays if not chart.find(symbol)]:
         remark(f"not IPA, so given the features of the base letter: {' '.join(strays)}")
@@ -221,7 +237,7 @@ def segment(
     label_of = {token: chart.find(symbol) for token, symbol in typed.items()}
     chart = chart.respelled({label_of[token]: symbol for token, symbol in reversed(typed.items())})
     labels = np.fromiter(map(label_of.__getitem__, tokens), dtype=np.int32, count=len(tokens))
-    return Segmented(chart, Strings(labels, np.array(lengths, dtype=np.int64)), styles)
+    return Segmented(chart, Strings(labels, np.array(lengths, dtype=np.int64)), styles, words)
 
 
 def _unknown(symbols: list[str], lines: Sequence[int | None], chart: Chart) -> str:
@@ -236,5 +252,6 @@ def _unknown(symbols: list[str], lines: Sequence[int | None], chart: Chart) -> s
         if chart.kind == "user"
         else "correct the word, give a chart with --features, or use --spelling for plain spelling"
     )
+    remedy = "put tabs between columns, and ˌ for secondary stress" if symbols == [","] else remedy
     name = {"ipa": "IPA chart", "arpabet": "ARPAbet chart"}.get(chart.kind, "feature chart")
     return f"the {name} has no segment {listed}{more}; {remedy}"

@@ -2,11 +2,13 @@
 
 - `fold`: the same key for `g` and `ɡ`, `:` and `ː`, `ʧ` and `t͡ʃ`, composed and decomposed letters.
 - `loose`: also forgets ties and glide marks, so that `tʃ` finds `t͡ʃ` and `aɪ` finds `aɪ̯`.
+- `typist`: respells text with the letters that one word was typed with.
 - `SEGMENT`: a pattern for one segment of a decomposed, unspaced transcription.
 """
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from phonolearn.fst import lookalikes
 
@@ -35,6 +37,21 @@ def fold(symbol: str) -> str:
     (True, True)
     """
     return unicodedata.normalize("NFD", symbol).translate(_FOLDS)
+
+
+def typist(word: str, is_ipa: bool) -> Callable[[str], str]:
+    """Writes as `word` is written: composed or not and, in IPA, with `g` or `ɡ`, `:` or `ː`.
+
+    >>> typist("ga:", is_ipa=True)("ɡaːɡ")
+    'ga:g'
+    """
+    pairs = ("gɡ", "ɡg", ":ː", "ː:", "'ˈ", "ˈ'") if is_ipa else ()
+    swaps = {
+        ord(other): own for own, other in map(tuple, pairs) if own in word and other not in word
+    }
+    if unicodedata.is_normalized("NFC", word):
+        return (lambda text: text.translate(swaps)) if swaps else str
+    return lambda text: unicodedata.normalize("NFD", text.translate(swaps))
 
 
 def loose(symbol: str) -> str:

@@ -6,7 +6,7 @@
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ from phonolearn.fst.formats import write_machine
 from phonolearn.fst.language import accepts
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.fst.strings import Strings
+from phonolearn.grammars.segments.symbols import typist
 from phonolearn.grammars.stress.grammar import FORMAT_VERSION, StressGrammar
 from phonolearn.grammars.stress.prosody import Prosody
 from phonolearn.grammars.stress.strings import (
@@ -59,7 +60,8 @@ class StressModel(StressGrammar):
     """A stress grammar that may know how likely each stressing is, and how to find syllables.
 
     With `primary_only` it overlooks the secondary stresses of the words that it is given, and if
-    `weightless`, their weights.
+    `weightless`, their weights. `attested` counts the words of the sample, such as `L'`, whose
+    whole shape the grammar rejects; `assign` falls back on them.
     """
 
     def __init__(
@@ -69,12 +71,36 @@ class StressModel(StressGrammar):
         prosody: Prosody | None = None,
         primary_only: bool = False,
         weightless: bool = False,
+        attested: Mapping[str, float] | None = None,
     ) -> None:
         super().__init__(fst)
         self._weighted = weighted
         self.prosody = prosody
         self.primary_only = primary_only
         self.weightless = weightless
+        self._attested = dict(attested or {})
+
+    @property
+    def attested(self) -> Mapping[str, float]:
+        """The sample's words of the shapes that have no stressing, with their counts."""
+        return self._attested
+
+    @cached_property
+    def _fallbacks(self) -> dict[Labels, Stressings]:
+        words = pack_syllables(list(self.attested))
+        counted: dict[Labels, Stressings] = {}
+        for shape, word, n in zip(self._shapes(words), words, self.attested.values(), strict=True):
+            counted.setdefault(shape, []).append((word, n))
+        for found in counted.values():
+            total = sum(count for _, count in found)
+            found[:] = sorted(
+                ((word, round(n / total, 4)) for word, n in found), key=lambda f: -f[1]
+            )
+        return counted
+
+    def _shapes(self, words: Strings) -> Strings:
+        weights = weights_and_stresses(simplified(words, weightless=self.weightless).labels)[0]
+        return Strings(syllable_labels(weights, 0), words.lengths)
 
     @property
     def weighted(self) -> pynini.Fst | None:
@@ -109,8 +135,7 @@ class StressModel(StressGrammar):
 
         With `best`, only one that is as likely as any.
         """
-        weights = weights_and_stresses(simplified(words, weightless=self.weightless).labels)[0]
-        shapes, numbers = kinds(Strings(syllable_labels(weights, 0), words.lengths))
+        shapes, numbers = kinds(self._shapes(words))
         found = [self._stressings(shape, best) if shape else [] for shape in shapes]
         return [found[number] for number in numbers.tolist()]
 
@@ -156,7 +181,7 @@ class StressModel(StressGrammar):
         lines: Sequence[int] = (),
         best: bool = False,
     ) -> ResultTable:
-        """A row for each stressing of each word, or an empty one if its shape is ill-formed.
+        """A row for each stressing of each word, or an empty one if its shape is unheard of.
 
         Any stress that the words have is set aside.
         """
@@ -168,14 +193,17 @@ class StressModel(StressGrammar):
             starts, vowels = found.starts.tolist(), found.vowels.tolist()
         has_costs = self.weighted is not None
         rows: list[tuple[Cell, ...]] = []
-        for row, stressings in enumerate(self.stressings(words, best)):
+        shaped = zip(self._shapes(words), self.stressings(words, best), strict=True)
+        for row, (shape, allowed) in enumerate(shaped):
+            stressings = allowed or self._fallbacks.get(shape, [])[: 1 if best else None]
             for labels, probability in stressings:
                 stressed = syllables = written(labels)
                 if read is not None:
                     span = slice(words.starts[row], words.starts[row] + len(labels))
                     levels = weights_and_stresses(np.array(labels))[1].tolist()
                     places = zip(starts[span], vowels[span], levels, strict=True)
-                    stressed = read.write(row, places, self._prosody().marking)
+                    typed = typist(texts[row], read.chart.kind == "ipa")
+                    stressed = typed(read.write(row, places, self._prosody().marking))
                 rows.append((texts[row], stressed, syllables, probability if has_costs else None))
             if not stressings:
                 rows.append((texts[row], "", "", None))
@@ -208,6 +236,7 @@ class StressModel(StressGrammar):
             "weightless": self.weightless,
             "acceptor": format_att(self._fst)[0].splitlines(),
             "weighted": None if weighted is None else format_att(weighted)[0].splitlines(),
+            "attested": self.attested,
             "prosody": self.prosody and self.prosody.to_json(),
         }
 
@@ -234,7 +263,10 @@ def load_model(path: FileName) -> StressModel:
             Prosody.from_json(prosody) if prosody else None,
             bool(document.get("primary_only")),
             bool(document.get("weightless")),
+            {word: float(count) for word, count in document.get("attested", {}).items()},
         )
+        if not all(0 < count < math.inf for count in model.attested.values()):
+            raise ValueError("a count is out of range")
         if weighted and StressGrammar(model.weighted) != model:
             raise ValueError("its two acceptors differ")
         return model

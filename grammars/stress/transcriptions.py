@@ -181,7 +181,7 @@ def transcribe(
     """
     accents = _has_accents(texts) if accents is None else accents
     chart = _stressable(chart) if chart.kind == "user" else chart
-    read = segment(texts, chart, file, lines, syllables=True)
+    read = segment(texts, chart, file, lines)
     marks, marking = _marks(read)
     parts = [
         _bare(symbol, read.chart, accents) if is_vowel else (symbol, 0)

@@ -78,7 +78,7 @@ def from_json(saved: Mapping[str, Any]) -> SublexicalModel:
     def read(entry: Mapping[str, Any]) -> Sublexicon:
         return Sublexicon(
             Operation.parse(entry["operation"], chart),
-            abs(int(entry["size"])),
+            abs(int(_number(entry["size"]))),
             _number(entry["weight"]),
             _pairs(entry["examples"]),
             _number(entry["bias"]),

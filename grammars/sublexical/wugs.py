@@ -14,10 +14,13 @@ import numpy as np
 from phonolearn.fst.errors import remark
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.fst.strings import Floats, Ints, Strings
+from phonolearn.grammars.headings import word_columns
 from phonolearn.grammars.segments import Chart, Segmented, segment
+from phonolearn.grammars.segments.symbols import typist
 from phonolearn.grammars.tables import Source, read_table
 
 BASE_HEADINGS = ("bases", "stem", "lemma", "word", "words", "wug", "wugs", "singular", "input")
+_TRANSCRIBED = ("ipa", "transcription", "arpabet", "pronunciation")
 COLUMNS = ("base", "derivative", "probability", "rating", "operation")
 
 
@@ -48,14 +51,16 @@ class Predictions(NamedTuple):
 
 def rating(probability: Floats, pairs: int) -> Floats:
     """Speakers' graded ratings are less extreme than choices: a third of the log odds."""
-    margin = 1 / (pairs + 2)
-    odds: Floats = np.cbrt(1 / np.clip(probability, margin, 1 - margin) - 1)
+    margin = 1 / (pairs + 1)  # As if the form had been chosen once more, and passed over once more.
+    odds: Floats = np.cbrt((1 - probability + margin) / (probability + margin))
     return 1 / (1 + odds)
 
 
 def read_wugs(source: Source, chart: Chart, encoding: str = "utf-8") -> Segmented:
     """The words under the heading `base`, or in the first column. There must be at least one."""
-    table = read_table(source, encoding).select({"base": BASE_HEADINGS})
+    spelled = chart.kind == "spelling"
+    headings = (*BASE_HEADINGS, "spelling") if spelled else (*_TRANSCRIBED, *BASE_HEADINGS)
+    table = word_columns(read_table(source, encoding), {"base": headings})
     lines: dict[str, int] = {}
     for row in table.rows:
         lines.setdefault(row.cells[0], row.line)
@@ -72,10 +77,10 @@ def wug_table(wugs: Segmented, predictions: Predictions, operations: Sequence[st
         forms, probability.tolist(), ratings.tolist(), operation.tolist(), strict=True
     )
     rows: list[Sequence[Cell]] = []
-    for word, style, count in zip(wugs.words, wugs.styles, counts, strict=True):
-        base = style.write(word, chart)
+    for base, style, count in zip(wugs.texts, wugs.styles, counts, strict=True):
+        typed = typist(base, chart.kind == "ipa")
         for _, (form, chance, score, index) in zip(range(count), derivatives, strict=False):
-            rows.append((base, style.write(form, chart), chance, score, operations[index]))
+            rows.append((base, typed(style.write(form, chart)), chance, score, operations[index]))
         if not count:
             rows.append((base, "", None, None, ""))
     if 0 in counts:

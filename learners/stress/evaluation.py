@@ -61,7 +61,7 @@ def _model(source: GrammarSource, entries: Entries, how: Reading) -> StressModel
         weight = criterion("none" if how.weight in (None, "auto") else str(how.weight))
         prosody = learn_prosody(read, np.ones(len(read)), weight, how.nuclei)[0]
     primary_only = model.primary_only or how.primary_only
-    return StressModel(model.fst, model.weighted, prosody, primary_only, weightless)
+    return StressModel(model.fst, model.weighted, prosody, primary_only, weightless, model.attested)
 
 
 def check_words(

@@ -107,6 +107,14 @@ class LearnedStress(StressModel):
         return ResultTable(("word", "line", "count", "syllables", "expected"), [*rows.values()])
 
     @property
+    def attested(self) -> Mapping[str, float]:
+        counts: dict[str, float] = {}
+        for *_, count, syllables, expected in self.exception_table.rows:
+            if isinstance(syllables, str) and syllables and not expected:
+                counts[syllables] = counts.get(syllables, 0) + float(count or 0)
+        return counts
+
+    @property
     def exceptions(self) -> list[str]:
         """The words of the sample that the grammar rejects."""
         return list(map(str, self.exception_table.column("word")))

@@ -5,19 +5,20 @@ the words are under a heading such as `transcription`, or else in the column tha
 stressed or transcribed words.
 """
 
-import os
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
-from phonolearn.fst.errors import InputError, located, remark
+from phonolearn.fst.errors import remark
 from phonolearn.fst.strings import Floats, Ints, Strings
+from phonolearn.grammars.headings import check_commas, number_column, numeric_columns, split_header
+from phonolearn.grammars.numerals import parse_column
 from phonolearn.grammars.stress.strings import PLAIN, scan_syllables
-from phonolearn.grammars.tables import Row, Source, Table, parse_number, read_long_list, read_table
+from phonolearn.grammars.tables import Row, Source, Table, read_long_list, read_table
 
 WordList = Source | Mapping[str, float]
 """A file, words or rows in Python, or words with their frequencies."""
@@ -52,10 +53,6 @@ class Entries:
     bulk: Strings | None = None
 
 
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column] if column < len(row.cells) else ""
-
-
 def _look(cells: Sequence[str]) -> int:
     texts = [unicodedata.normalize("NFD", cell[:200]) for cell in cells]
     scores = (
@@ -71,29 +68,45 @@ def _is_header(cells: list[str]) -> bool:
     return not known.isdisjoint(cells) and all(_look([cell]) < 2 for cell in cells)
 
 
-def _is_number(text: str) -> bool:
-    return bool(re.fullmatch(r"[-−]?[\d.,]+(e[-+]?\d+)?", text, re.IGNORECASE))
+def _is_data(cells: list[str]) -> bool:
+    return any(_look([cell]) > 2 or re.fullmatch(_LOOKS[-1][1], cell) for cell in cells)
+
+
+def _counted(rows: list[Row]) -> list[Row]:
+    """Parts the words from counts that a space sets before or after them all, as `uniq -c` does."""
+    for pattern in (r"(?P<word>.*[^\d\s.].*) (?P<count>\d+)", r"(?P<count>\d+) (?P<word>\D.*)"):
+        found = (len(row.cells) == 1 and re.fullmatch(pattern, row.cells[0]) for row in rows)
+        matches = [match for match in takewhile(bool, found) if match]
+        if len(matches) == len(rows):
+            pairs = zip(rows, matches, strict=True)
+            return [Row(row.line, [match["word"], match["count"]]) for row, match in pairs]
+    return rows
 
 
 def _columns(table: Table, headings: list[str], rows: list[Row]) -> tuple[int, int | None]:
     """Where the words are, and their frequencies if there are any."""
     top = rows[:_GLANCE]
-    columns = [[_cell(row, i) for row in top] for i in range(max(len(row.cells) for row in top))]
+    columns = [[row.cell(i) for row in top] for i in range(max(len(row.cells) for row in top))]
     looks = list(map(_look, columns))
     named = [headings.index(name) for name in (*_TRANSCRIPTIONS, *_WORDS) if name in headings]
     named = [column for column in named if column < len(columns)]
     word = max(named, key=looks.__getitem__, default=None)
     if word is None or looks[word] < 2 < max(looks):
         word = looks.index(max(looks))
+        if (
+            looks.count(looks[word]) > 1
+            and looks[word] > 2
+            and not top[0].cell(word).startswith("/")
+        ):
+            if len(rows) == 1:
+                raise table.error("this is one row of many words; give one on each line", rows[0])
+            remark(f"{table.name}: the words are taken from column {word + 1} alone")
     if headings:
-        return word, next((headings.index(n) for n in _FREQUENCIES if n in headings), None)
-    numeric = [
-        column
-        for column, cells in enumerate(columns)
-        if column != word
-        and 2 * sum(map(_is_number, cells)) > len(cells)
-        and (len(cells) < 3 or cells != [str(n) for n in range(1, len(cells) + 1)])
-    ]
+        others = ["" if index == word else heading for index, heading in enumerate(headings)]
+        return word, number_column(table, others, rows, _FREQUENCIES)
+    numeric = [column for column in numeric_columns(rows) if column != word]
+    if len(numeric) == 2:
+        check_commas(table, rows, numeric[0], 0)
     if len(numeric) > 1:
         raise table.error("several columns hold numbers; add a header such as: word, frequency")
     if numeric:
@@ -130,20 +143,19 @@ def _is_one_word_a_row(rows: list[Row]) -> bool:
 
 def _variants(row: Row, column: int, headed: bool) -> list[str]:
     """ipa-dict writes several pronunciations as `/a/, /b/`, in one cell or split by the commas."""
-    text = _cell(row, column)
+    text = row.cell(column)
     if not text.startswith("/"):
         return [text]
     rest = [] if headed else row.cells[column + 1 :]
     return [*re.split(r"(?<=/) ?[,;~]? ?(?=/)", text), *filter(_SLASHED.fullmatch, rest)]
 
 
-def _frequency(text: str) -> float:
-    frequency = (
-        1.0 if text.casefold() in ("", "na", "n/a", "nan") else parse_number(text, "frequency")
-    )
-    if not 0 <= frequency <= 1e15:
-        raise InputError(f"the frequency {text!r} is negative or too large; correct it")
-    return frequency
+def _frequencies(table: Table, cells: list[str], lines: list[int]) -> Floats:
+    numbers = np.array(parse_column(cells, "frequency", table.name, lines))
+    for index in np.flatnonzero((numbers < 0) | (numbers > 1e15))[:1]:
+        cause = f"the frequency {cells[index]!r} is negative or too large; correct it"
+        raise table.error(cause, Row(lines[index], []))
+    return numbers
 
 
 def read_entries(source: WordList, encoding: str = "utf-8", bulk: bool = False) -> Entries:
@@ -156,18 +168,18 @@ def read_entries(source: WordList, encoding: str = "utf-8", bulk: bool = False) 
     table, rest, line = (
         read_long_list(given, PLAIN, encoding) if bulk else (read_table(given, encoding), (), 0)
     )
-    is_file = isinstance(source, str | os.PathLike)  # Elsewhere a lone "ipa" or "form" is a word.
-    headings, rows = table.under_header(lambda row: (is_file or len(row) > 1) and _is_header(row))
+    headings, rows = split_header(table, _is_header, _is_data)
     if isinstance(source, Mapping):
         headings, rows = [_WORDS[0], _FREQUENCIES[0]], table.rows
     if not headings and _is_one_word_a_row(rows):
         rows = [Row(row.line, [" ".join(row.cells)]) for row in rows]
     elif not headings:
-        rows = _cmudict(rows) or rows
+        rows = _cmudict(rows) or _counted(rows)
     texts: list[str] = []
-    numbers: dict[str, float] = {}
     lines, frequencies = [], []
     word, counted = _columns(table, headings, rows) if rows else (0, None)
+    if counted is not None:
+        check_commas(table, rows, counted, len(headings))
     for row in rows:
         variants = _variants(row, word, bool(headings))
         if not variants[0]:
@@ -175,10 +187,7 @@ def read_entries(source: WordList, encoding: str = "utf-8", bulk: bool = False) 
         texts += variants
         lines += [row.line] * len(variants)
         if counted is not None:
-            if (text := _cell(row, counted)) not in numbers:
-                with located(table.name, row.line):
-                    numbers[text] = _frequency(text)
-            frequencies += [numbers[text]] * len(variants)
+            frequencies += [row.cell(counted)] * len(variants)
     plain, later = scan_syllables(rest, table.name, line)
     if not texts and not len(plain):
         raise table.error("the sample is empty; give one word on each line, such as L H' L")
@@ -186,6 +195,6 @@ def read_entries(source: WordList, encoding: str = "utf-8", bulk: bool = False) 
         table.name,
         texts,
         np.concatenate([np.array(lines, dtype=np.int64), later]),
-        None if counted is None or len(plain) else np.array(frequencies),
+        None if counted is None or len(plain) else _frequencies(table, frequencies, lines),
         plain if len(plain) else None,
     )

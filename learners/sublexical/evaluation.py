@@ -12,13 +12,15 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from phonolearn.fst.errors import InputError, located, remark
+from phonolearn.fst.errors import InputError, remark
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.fst.strings import Floats, Strings
+from phonolearn.grammars.headings import heading_words, word_columns
+from phonolearn.grammars.numerals import MISSING, is_number, parse_column
 from phonolearn.grammars.paradigms import ParadigmModel, inapplicable
 from phonolearn.grammars.segments import Chart
 from phonolearn.grammars.sublexical.wugs import Predictions
-from phonolearn.grammars.tables import Source, Table, parse_number, read_table
+from phonolearn.grammars.tables import Source, Table, read_table
 from phonolearn.learners.sublexical.lexicon import (
     PAIR_COLUMNS,
     Lexicon,
@@ -26,8 +28,10 @@ from phonolearn.learners.sublexical.lexicon import (
     segment_pairs,
 )
 
-_HUMAN = ("rating", "mean rating", "judgement", "judgment", "response", "acceptability", "score")
-_MISSING = ("", "na", "n/a", "nan", "#n/a", "null", "-", ".")
+_HUMAN = (
+    *("rating", "ratings", "mean rating", "judgement", "judgment", "response", "acceptability"),
+    *("score", "mean"),
+)
 _RESAMPLES = 1000
 
 
@@ -151,22 +155,22 @@ def _correlations(human: Floats, rating: Floats, probability: Floats) -> list[Ce
 
 def score_judgements(model: Inflector, table: Table) -> Evaluation:
     """Rows of `base`, `derivative`, `human`, and optionally `class` and an `item` to average."""
-    table = table.select(PAIR_COLUMNS | {"human": _HUMAN, "class": (), "item": ()}, 2)
-    rows = [row for row in table.rows if row.cells[2].casefold() not in _MISSING]
+    table = word_columns(table, PAIR_COLUMNS | {"human": _HUMAN, "class": (), "item": ()}, 2)
+    rows = [row for row in table.rows if row.cells[2].casefold() not in MISSING]
     if len(rows) < 3:
         raise table.error("a correlation needs three or more rows with a rating, under `human`")
     if len(rows) < len(table.rows):
         remark(f"{table.name}: left out {len(table.rows) - len(rows):,} rows with no rating")
     pairs = [(row.cells[0], row.cells[1]) for row in rows]
-    lexicon = segment_pairs(pairs, model.chart, table.name, [row.line for row in rows])
+    lines = [row.line for row in rows]
+    humans = parse_column([row.cells[2] for row in rows], "rating", table.name, lines)
+    lexicon = segment_pairs(pairs, model.chart, table.name, lines)
     predictions, found = _predict(model, lexicon)
     ratings = np.append(predictions.rating, predictions.floor)[found]
     chances = np.append(predictions.probability, 0)[found]
     trials: dict[tuple[str, str], list[tuple[float, float, float]]] = defaultdict(list)
-    for row, rating, chance in zip(rows, ratings, chances, strict=True):
-        base, derivative, human, group, item = row.cells
-        with located(table.name, row.line):
-            trial = (parse_number(human, "rating"), rating, chance)
+    for row, trial in zip(rows, zip(humans, ratings, chances, strict=True), strict=True):
+        base, derivative, _, group, item = row.cells
         trials[item or f"{base} ~ {derivative}", group].append(trial)
     means = np.array([np.mean(values, axis=0) for values in trials.values()])
     classes = np.array([group for _, group in trials])
@@ -200,12 +204,13 @@ def evaluate(
         if kind == "judgements":
             raise inapplicable("scoring judgements", "compare the ratings that `wug` prints")
         return score_paradigms(model, table)
-    headings = {
-        cell.casefold() for row in table.rows[:10] if len(row.cells) > 2 for cell in row.cells[2:]
-    }
-    if kind == "judgements" or (kind is None and headings & {"human", *_HUMAN}):
+    top = next((row.cells for row in table.rows[:10] if len(list(filter(None, row.cells))) > 2), [])
+    is_rated = not any(map(is_number, top)) and any(
+        {"human", *_HUMAN} & set(heading_words(cell)) for cell in top
+    )
+    if kind == "judgements" or (kind is None and is_rated):
         return score_judgements(model, table)
     lexicon = lexicon_of(table, model.chart)
-    if kind is None and (lexicon.weights % 1).any():
+    if kind is None and any(map(is_number, top[2:])) and (lexicon.weights != 1).any():
         remark(f"{table.name}: column 3 is taken as weights; if it has ratings, head it `human`")
     return score_pairs(model, lexicon)

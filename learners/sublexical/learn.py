@@ -1,5 +1,6 @@
 """`learn_sublexicons`: from pairs of words to a model that inflects new ones."""
 
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
@@ -46,6 +47,9 @@ def learn_sublexicons(
     """
     if isinstance(fit, str) and fit not in FITS:
         raise InputError(f"there is no fit {fit!r}; {suggestion(fit, FITS)}")
+    known = [*(field.name for field in fields(Settings)), *learn_sublexicons.__annotations__]
+    if unknown := next((name for name in settings if name not in known), None):
+        raise InputError(f"there is no setting {unknown!r}; {suggestion(unknown, known)}")
     read = pairs if isinstance(pairs, Lexicon) else read_table(pairs, encoding)
     if isinstance(read, Table) and has_tags(read):
         given = {"constraints": constraints, "operations": operations, **settings}

@@ -6,21 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
-from phonolearn.fst.errors import located
 from phonolearn.fst.strings import Floats, Ints, Strings
 from phonolearn.fst.trees import identify
+from phonolearn.grammars.headings import word_columns
 from phonolearn.grammars.maxent import sums
+from phonolearn.grammars.numerals import parse_column
 from phonolearn.grammars.paradigms import has_tags
 from phonolearn.grammars.segments import Chart, choose_chart, segment
 from phonolearn.grammars.sublexical.sublexicon import Pair
 from phonolearn.grammars.sublexical.wugs import BASE_HEADINGS
-from phonolearn.grammars.tables import Source, Table, parse_number, read_table
+from phonolearn.grammars.tables import Source, Table, read_table
 
 PAIR_COLUMNS = {
     "base": BASE_HEADINGS,
     "derivative": ("derivatives", "derived", "form", "inflected", "plural", "past", "output"),
 }
-_WEIGHT_HEADINGS = ("weights", "frequency", "freq", "count", "probability")
+_WEIGHT_HEADINGS = ("weights", "frequency", "freq", "count", "counts", "tokens", "n", "probability")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,19 +93,16 @@ def lexicon_of(table: Table, features: Chart | Source | None, encoding: str = "u
     """`read_lexicon`, for a table that is already read."""
     if has_tags(table):
         raise table.error("these rows have UniMorph tags; here, give only the pairs of one cell")
-    table = table.select(PAIR_COLUMNS | {"weight": _WEIGHT_HEADINGS}, 2)
+    table = word_columns(table, PAIR_COLUMNS | {"weight": _WEIGHT_HEADINGS}, 2)
     if not table.rows:
         raise table.error("there are no pairs; give a base, a tab and its derivative on each line")
-    weights = np.ones(len(table.rows))
-    for index, row in enumerate(table.rows):
-        if row.cells[2]:
-            with located(table.name, row.line):
-                weights[index] = parse_number(row.cells[2], "weight")
-            if not 0 <= weights[index] <= 1e15:
-                raise table.error("a weight must be from 0 to 1e15; correct it", row)
+    lines = [row.line for row in table.rows]
+    weights = np.array(parse_column([r.cells[2] for r in table.rows], "weight", table.name, lines))
+    for index in np.flatnonzero((weights < 0) | (weights > 1e15))[:1]:
+        raise table.error("a weight must be from 0 to 1e15; correct it", table.rows[index])
     if not weights.any():
         raise table.error("every weight is 0; correct the third column, or remove it")
     pairs = [(row.cells[0], row.cells[1]) for row in table.rows]
     chart = choose_chart(features, [base for base, _ in pairs], encoding)
-    lexicon = segment_pairs(pairs, chart, table.name, [row.line for row in table.rows])
+    lexicon = segment_pairs(pairs, chart, table.name, lines)
     return replace(lexicon, weights=weights).merged()

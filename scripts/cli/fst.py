@@ -39,8 +39,8 @@ def fst() -> None:
 
 def _words(words: Sequence[str], encoding: str) -> Sequence[str]:
     """The words themselves, or the first column of a file of them."""
-    if words_or_file(words) is words:
-        return words
+    if isinstance(given := words_or_file(words), list | tuple):
+        return given
     table = read_table(words[0], encoding, tabs_only=True, comments=False)  # `#pat#` is a word.
     return [row.cells[0] for row in table.select({"base": _HEADINGS}).rows]
 

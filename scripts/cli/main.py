@@ -4,6 +4,7 @@ import importlib
 import os
 import signal
 import sys
+from typing import Any
 
 import click
 
@@ -17,6 +18,7 @@ COMMANDS = {
     "experiment": "Run a grid of data, learners, settings and seeds.",
 }
 """Each is the function of that name in the module of that name."""
+_CLOSED_PIPE = 141
 
 
 class _LazyGroup(click.Group):
@@ -29,6 +31,17 @@ class _LazyGroup(click.Group):
         module = importlib.import_module(f"phonolearn.scripts.cli.{cmd_name}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # Left to click, it would be status 1, which means "no".
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return _CLOSED_PIPE
+        except MemoryError:
+            raise click.ClickException("out of memory; give less data, or more memory") from None
+        except OSError as error:  # Such as a full disk under standard output.
+            raise click.ClickException(str(error)) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -54,7 +67,10 @@ def run(arguments: list[str] | None = None) -> int:
         click.echo(error.format_message(), err=True)
         return 2
     except click.ClickException as error:
-        click.echo(f"phonolearn: {' '.join(error.format_message().split())}", err=True)
+        text = " ".join(error.format_message().split())
+        if isinstance(error, click.NoSuchOption) and not error.option_name.startswith("--"):
+            text += " Put -- before words that start with a hyphen."
+        click.echo(f"phonolearn: {text}", err=True)
         return 2
     except click.Abort:
         return 128 + signal.SIGINT

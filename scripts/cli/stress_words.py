@@ -8,7 +8,7 @@ import click
 from phonolearn.fst.att import format_att
 from phonolearn.fst.errors import InputError
 from phonolearn.fst.files import write_file
-from phonolearn.fst.formats import write_machine
+from phonolearn.fst.formats import PICTURES, write_machine
 from phonolearn.fst.language import canonical
 from phonolearn.grammars.stress.weight import CRITERIA
 from phonolearn.learners.stress.evaluation import Reading, assign_words, check_words
@@ -17,6 +17,7 @@ from phonolearn.learners.stress.neighborhood import parse_neighborhood
 from phonolearn.scripts.cli.common import (
     OUTPUT,
     Command,
+    check_format,
     encoding_option,
     json_option,
     output_option,
@@ -27,6 +28,7 @@ from phonolearn.scripts.cli.common import (
     write_report,
 )
 
+_FORMATS = (".att", ".fst", ".far", ".fsa", ".dot", *PICTURES)
 _MACHINES = ("acceptor", "merged", "weighted", "transducer", "segments")
 _CRITERIA = f"{', '.join(CRITERIA)}, or a pattern such as 'H=VV|V[+nasal]'"
 _primary_only = click.option("--primary-only", is_flag=True, help="Overlook secondary stress.")
@@ -88,6 +90,7 @@ def learn(
     Example: phonolearn stress learn words.txt --holdout 0.2 -o model.json
     """
     width = parse_neighborhood(neighborhood) if neighborhood else None
+    check_format(output, *[".json"] * (not symbols), *_FORMATS)
     if machine != _MACHINES[0] and not output:
         raise InputError("--machine says what to write; add -o FILE")
     if symbols:
@@ -99,7 +102,7 @@ def learn(
         acceptor = canonical(merged)
         if output:
             write_machine(merged if machine == "merged" else acceptor, output)
-        write_report(report, words, acceptor)
+        write_report(report, [words], acceptor)
         if as_json:
             states = acceptor.num_states()
             print_json({"learner": kept["learner"], "states": states, "exceptions": []})
@@ -111,7 +114,7 @@ def learn(
         grammar.save(output, machine)
     if exceptions:
         write_file(exceptions, grammar.exception_table.tsv())
-    write_report(report, words, grammar)
+    write_report(report, [words], grammar)
     if as_json:
         print_json(grammar.summary())
     else:

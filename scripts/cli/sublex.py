@@ -16,6 +16,7 @@ from phonolearn.learners.sublexical.learn import FITS, learn_sublexicons
 from phonolearn.learners.sublexical.simulation import run_simulation
 from phonolearn.scripts.cli.common import (
     Group,
+    check_format,
     encoding_option,
     inform,
     json_option,
@@ -111,6 +112,7 @@ def learn(
 
     Example: phonolearn sublex learn plurals.tsv -o plurals.json
     """
+    check_format(output, ".json", "")
     options |= dict.fromkeys(["delete", "mutate", "metathesize"], orientation)
     given = {name: value for name, value in options.items() if value is not None}
     model = learn_sublexicons(pairs, features=chart_source(features, spelling), **given)

@@ -138,3 +138,17 @@ def test_spaced_and_unspaced_lexicons_mostly_agree():
     words = [row.cells[0] for row in read_table(data("lexicons/english_verbs.tsv")).rows]
     read = list(segment(words + [w.replace(" ", "") for w in words], Chart.ipa()).words)
     assert sum(a == b for a, b in zip(read, read[len(words) :], strict=False)) > 0.9 * len(words)
+
+
+def test_spaced_words_show_how_to_cut_the_others():
+    words = ["t ai", "l o ts", "lots", "mai", "ai", "tak", "pa"]
+    cut = ["t ai", "l o ts", "l o ts", "m ai", "ai", "t a k", "p a"]
+    assert list(map(" ".join, segment(words, Chart.ipa()))) == cut
+
+
+def test_a_segment_seen_only_under_stress_is_known():
+    assert symbols("ˈmai", segment(["t ˈai"], Chart.ipa()).chart) == ("m", "ˈai")
+
+
+def test_a_lone_phrase_is_not_two_segments():
+    assert symbols("aɪs kɹim") == ("aɪ", "s", "␣", "k", "ɹ", "i", "m")

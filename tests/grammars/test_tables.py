@@ -4,7 +4,8 @@ import zipfile
 import pytest
 
 from phonolearn.fst.errors import InputError
-from phonolearn.grammars.tables import parse_number, read_long_list, read_table
+from phonolearn.grammars.numerals import parse_number
+from phonolearn.grammars.tables import read_long_list, read_table
 from support import data
 
 COLUMNS = {"base": ("stem",), "derivative": (), "weight": ()}

@@ -11,7 +11,7 @@ from phonolearn.fst.errors import InputError, LimitError
 from phonolearn.grammars import stress
 from phonolearn.grammars.stress.model import StressModel
 from phonolearn.learners import learn_stress
-from phonolearn.learners.stress.evaluation import main_stress_accuracy
+from phonolearn.learners.stress.evaluation import assign_words, main_stress_accuracy
 from phonolearn.learners.stress.learn import learn_symbols
 from support import data
 
@@ -236,7 +236,7 @@ def test_bad_requests(words, options, message):
 
 
 def test_other_alphabets():
-    words = fst.enumerate_words(learn_symbols(["word", "CV", "CVCV", "CVCVCV"]), 8)
+    words = fst.enumerate_words(learn_symbols(["CV", "CVCV", "CVCVCV"]), 8)
     assert list(map(len, words)) == [2, 4, 6, 8]
     with pytest.raises(InputError, match="knows only stress"):
         learn_symbols(["CV"], "auto")
@@ -257,3 +257,11 @@ def test_cmudict():
     assert grammar.states <= grammar.weighted.num_states() <= 40
     assert grammar.heldout_accuracy >= 0.76
     assert grammar.assign("W AH G AH")[0] == "W AH1 G AH0"
+
+
+def test_an_attested_shape_is_stressed_though_the_grammar_rejects_it(tmp_path):
+    shape = " ".join("L" * 9)
+    grammar = learn_stress(["L' L"] * 300 + [f"{shape}'"])
+    grammar.save(path := tmp_path / "model.json")
+    assert grammar.exceptions == grammar.assign(shape) == [f"{shape}'"]
+    assert assign_words(path, [shape, "H H"]).column("stressed") == [f"{shape}'", ""]
