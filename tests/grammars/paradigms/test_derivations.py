@@ -140,7 +140,9 @@ def test_vowels_of_common_scripts():
 
 
 def test_vowels_are_inferred_for_finnish_in_an_unknown_script():
-    words = [row.cells[1].lower() for row in read_table(data("unimorph/finnish-test.tsv")).rows]
+    words = [
+        row.cells[1].lower() for row in read_table(data("unimorph/finnish-train-medium.tsv")).rows
+    ]
     cipher = {letter: chr(0x4E00 + i) for i, letter in enumerate(sorted({*"".join(words)} - {" "}))}
     signs = [word.translate(str.maketrans(cipher)) for word in words]
     chart = segment(signs, choose_chart("spelling", signs)).chart
