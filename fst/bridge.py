@@ -101,9 +101,13 @@ def spelled_for(writer: pynini.Fst, reader: pynini.Fst) -> pynini.Fst:
     table = table_of(writer, "output")
     if table is None or has_wildcards(writer):
         return writer
-    respell = Lookalikes(reader, symbols_of(writer, "output").values())
-    names = {label: respell(symbol) for label, symbol in symbols_of(writer, "output").items()}
-    if names == symbols_of(writer, "output"):
+    respell = Lookalikes(reader)
+    if all(respell(symbol) == symbol for _, symbol in table):  # This spares a look at every arc.
+        return writer
+    written = symbols_of(writer, "output")
+    respell = Lookalikes(reader, written.values())
+    names = {label: respell(symbol) for label, symbol in written.items()}
+    if names == written:
         return writer
     alphabet = Alphabet(names.values())
     renamed = alphabet.table()
