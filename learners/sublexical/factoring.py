@@ -182,6 +182,19 @@ def _projected(
     return Partition(lexicon, operations, factor[owners[rows]], blocked=blocked)
 
 
+def _comparable(stems: Partition, unchanged: int) -> Partition:
+    """Silences words that the sample never leaves unchanged, if others have their stem change.
+
+    They show only which change is made. A fit would take that for a reason to make one at all.
+    """
+    if stems.blocked is None:
+        return stems
+    lexicon = stems.lexicon
+    silent = stems.blocked[lexicon.base_numbers, unchanged]
+    silent &= np.isin(stems.owners, stems.owners[~silent])
+    return replace(stems, lexicon=replace(lexicon, weights=lexicon.weights * ~silent))
+
+
 def _unseen(crossing: Crossing) -> list[tuple[Operation, int, int]]:
     """The missing combinations that apply to some base, likeliest first, with their factors."""
     lexicon, counts = crossing.partition.lexicon, crossing.counts
@@ -244,7 +257,8 @@ def fit_factored(
     # The commonest affix stands in for them all, so that constraints see whole derivatives.
     inflected = [crossing.affixes[0] + stem for stem in crossing.stems]
     rivals = None if crossing.is_bound else crossing.counts[crossing.affix] > 0
-    stems = fit(_projected(crossing, inflected, crossing.stem, rivals))
+    changed = _projected(crossing, inflected, crossing.stem, rivals)
+    stems = fit(_comparable(changed, crossing.stems.index(())) if () in crossing.stems else changed)
     combinations = [
         *zip(seen.operations, crossing.affix, crossing.stem, strict=True),
         *_unseen(crossing),
@@ -255,9 +269,10 @@ def fit_factored(
         _joined(sublexicon, affixes.sublexicons[affix], stems.sublexicons[stem])
         for sublexicon, (_, affix, stem) in zip(model.sublexicons, combinations, strict=True)
     )
+    weights = sums(changed.owners, changed.lexicon.weights, len(inflected)).tolist()
     alone = (
-        replace(sublexicon, operation=Operation(stem, model.chart))
-        for sublexicon, stem in zip(stems.sublexicons, crossing.stems, strict=True)
+        replace(sublexicon, operation=Operation(stem, model.chart), weight=weight)
+        for sublexicon, stem, weight in zip(stems.sublexicons, crossing.stems, weights, strict=True)
     )
     model = replace(
         model,
