@@ -38,7 +38,7 @@ _SHAPE = {"lexicon": 1.0, "judgements": 12.0}
 _REMEMBERED = 150.0
 """The most words that a lexicon counts for, in the fit to judgements."""
 _SIGMAS = (1e-6, 100.0)
-_PRICE = {"lexicon": 0.2, "judgements": 0.1}
+_PRICE = {"lexicon": 0.2, "judgements": 0.04}
 """The fewest nats that a selected weight must gain. A softer grammar has fewer to give."""
 _OBSERVED = 0.4
 """In the fit to the lexicon, the share of what is mimicked that is the data itself."""

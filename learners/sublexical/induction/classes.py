@@ -18,7 +18,7 @@ _MAX_CLASSES = 4000
 """Once there are this many classes, none is named with more features."""
 _DISCOUNT = 0.3
 """How much less a class counts towards similarity for each feature in its name."""
-_MAJOR, _MAJOR_FEATURES = 0.4, ("syl", "son", "stress", "long")
+_MAJOR, _MAJOR_FEATURES = 0.5, ("syl", "son", "stress", "long")
 """The share of similarity that comes from the features of prosody, by how their names begin."""
 _OBSCURE = 0.5
 """What a name costs, in features, for a value such as 0 or for being a complement."""

@@ -17,7 +17,7 @@ from phonolearn.grammars.constraints import Constraint, Evaluator, Markedness, p
 from phonolearn.grammars.sublexical import Candidates
 from phonolearn.learners.sublexical.induction.classes import Inventory
 
-_FINE, _COARSE = 3, 4
+_FINE, _COARSE = 4, 5
 """The longest sequence of sonorants and obstruents, and of consonants. An edge counts as one."""
 
 

@@ -29,7 +29,7 @@ def words(letters, count, longest=7):
 
 
 def test_each_class_has_a_shortest_name():
-    chart = Chart.ipa("p t k b d s z m n l a e i u".split())
+    chart = Chart.ipa(["p", "t", "k", "b", "d", "s", "z", "m", "n", "l", "a", "e", "i", "u"])
     classes = Inventory(chart).segments
     values = [(name, value) for name in chart.features for value in "+-"]
     single = {chart.members((value,)).tobytes() for value in values}
