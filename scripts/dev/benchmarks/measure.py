@@ -11,6 +11,13 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[3]
 DATA = Path(os.environ.get("PHONOLEARN_TEST_DATA", ROOT.parent / "shared" / "data"))
 PHONOLEARN = Path(sys.executable).with_name("phonolearn")
+# A child's peak memory starts from its parent's, so each command gets a small parent.
+_LAUNCHER = """
+import resource, subprocess, sys
+status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(status, used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -22,15 +29,14 @@ class Cost(NamedTuple):
 
 def command_cost(*arguments: object, repeats: int = 1, status: int = 0) -> Cost:
     """The cheapest of some runs of `phonolearn ARGUMENTS`, which must exit with `status`."""
+    line = [str(argument) for argument in (PHONOLEARN, *arguments)]
     costs = []
     for _ in range(repeats):
-        line = [str(argument) for argument in (PHONOLEARN, *arguments)]
-        process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, ending, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(ending)
-        if process.returncode != status:
-            raise subprocess.CalledProcessError(process.returncode, line)
-        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+        report = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *line], text=True)
+        ending, seconds, kilobytes = map(float, report.split())
+        if ending != status:
+            raise subprocess.CalledProcessError(int(ending), line)
+        costs.append(Cost(seconds, kilobytes / 1024))
     return min(costs)
 
 
