@@ -1,17 +1,15 @@
 """A cell: one point of an experiment's grid.
 
 - `Task`: what a cell computes, whole, so that it can be sent anywhere.
-- `Outcome`: what came of it.
+- `Outcome`: what came of it; `plain`, `labels`: values as tables hold them.
 - `Point`: a task with its place in the grid; `Plan`: all of an experiment's.
 """
 
-import logging
 import re
 import time
 import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -21,8 +19,8 @@ from phonolearn.fst.errors import InputError
 from phonolearn.fst.results import Cell
 from phonolearn.scripts.experiments.datasets import Dataset
 from phonolearn.scripts.experiments.kinds import Measured
+from phonolearn.scripts.experiments.remarks import remarks_kept
 
-_REMARKS: ContextVar[list[str] | None] = ContextVar("remarks", default=None)
 _SCRATCH = re.compile(r"\S*phonolearn-cell-\w+[/\\]")
 
 
@@ -47,25 +45,15 @@ def plain(value: object) -> Cell:
     if value is None or type(value) is int:
         return value
     text = str(getattr(value, "__name__", value))
+    text = text if isinstance(value, str) else re.sub(" at 0x[0-9a-fA-F]+", "", text)
     return text.encode(errors="backslashreplace").decode()
 
 
-def _keep_remark(record: logging.LogRecord) -> bool:
-    if (remarks := _REMARKS.get()) is not None:
-        remarks.append(_SCRATCH.sub("", record.getMessage()))
-    return remarks is None
-
-
-@contextmanager
-def _remarks_kept() -> Iterator[list[str]]:
-    """A cluster's worker may run several cells at once, each in its own thread."""
-    logging.getLogger("phonolearn").addFilter(_keep_remark)
-    remarks: list[str] = []
-    token = _REMARKS.set(remarks)
-    try:
-        yield remarks
-    finally:
-        _REMARKS.reset(token)
+def labels(values: Sequence[object]) -> list[Cell]:
+    """Short names for the values of an axis. Any that would be alike are numbered."""
+    short = [c if len(str(c)) <= 60 else f"{str(c)[:57]}..." for c in map(plain, values)]
+    counts = Counter(short)
+    return [name if counts[name] == 1 else f"{name} #{n}" for n, name in enumerate(short, 1)]
 
 
 def _described(error: BaseException) -> str:
@@ -86,17 +74,21 @@ class Task:
         """Never raises: a failure is an outcome."""
         start = time.thread_time()
         try:
-            with _remarks_kept() as remarks:
+            with remarks_kept() as remarks:
                 figures, tables = self.work()
             details = {
                 name: [list(map(plain, row)) for row in (table.columns, *table.rows)]
                 for name, table in tables.items()
             }
-            figures = {str(name): plain(value) for name, value in figures.items()}
+            figures = {
+                str(name): int(value) if isinstance(value, bool | np.bool) else plain(value)
+                for name, value in figures.items()
+            }
         except (Exception, SystemExit) as error:
             return Outcome(self.key, error=str(plain(_described(error))))
         seconds = round(time.thread_time() - start, 4)
-        return Outcome(self.key, figures, details, tuple(dict.fromkeys(remarks)), seconds)
+        said = tuple(dict.fromkeys(_SCRATCH.sub("", text) for text in remarks))
+        return Outcome(self.key, figures, details, said, seconds)
 
 
 class Point(NamedTuple):

@@ -8,8 +8,8 @@
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -76,23 +76,21 @@ class Dataset:
 
     @contextmanager
     def unpacked(self) -> Iterator[Inputs]:
-        """Its inputs, with the files written out afresh, wherever this runs."""
+        """Its inputs and `digest`, with the files written out afresh, wherever this runs."""
         if self.problem:
             raise InputError(self.problem)
         files = {key: value for key, value in self.inputs.items() if isinstance(value, File)}
-        if not files:
-            yield self.inputs
-            return
-        with tempfile.TemporaryDirectory(prefix="phonolearn-cell-") as folder:
-            paths = {key: Path(folder, key + Path(file.path).suffix) for key, file in files.items()}
-            for key, path in paths.items():
-                path.write_bytes(files[key].content)
-            yield self.inputs | paths
+        inputs = self.inputs | {"digest": self.digest}
+        with ExitStack() as stack:
+            if files:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="phonolearn-cell-"))
+            for key, file in files.items():
+                inputs[key] = Path(folder, key + Path(file.path).suffix)
+                inputs[key].write_bytes(file.content)
+            yield inputs
 
 
 def _file(path: Path) -> File:
-    if "\0" in str(path):
-        raise InputError("this is not the name of a file; correct it")
     return File(str(path), read_bytes(path))
 
 
@@ -119,11 +117,8 @@ def _table(entry: Section, key: str, folder: Path) -> File | list[Any]:
             return _file(folder / name)
     rows = [list(row) if is_list(row) else row for row in given]
     for row in rows:
-        if (
-            not all(isinstance(c, str | int | float) for c in row)
-            if is_list(row)
-            else (not isinstance(row, str))
-        ):
+        cells, kinds = (row, (str, int, float)) if is_list(row) else ([row], (str,))
+        if not all(isinstance(cell, kinds) for cell in cells):
             with entry.at(key):
                 raise InputError("give a file's name, or a list of words or of rows")
     return rows
@@ -141,7 +136,7 @@ def _inputs(entry: Section, keys: tuple[str, ...], folder: Path) -> tuple[Inputs
         from phonolearn.grammars.segments import choose_chart
 
         with entry.at("features"):
-            choose_chart(here["features"], [], here["encoding"])
+            choose_chart(here["features"], [], kept["encoding"])
     return kept, here
 
 
@@ -217,7 +212,7 @@ def _lexicons(name: str, value: Any, place: Section, folder: Path) -> Iterator[D
     kept, here = _inputs(entry, ("pairs", *keys), folder)
     with place.at():
         lexicon, encoding = lexicon_in(here), here["encoding"]
-    checks = {
+    checks: dict[str, Callable[[Any], object]] = {
         "constraints": lambda table: read_constraints(table, lexicon.chart, encoding),
         "operations": lambda table: impose(lexicon, table, Settings(), encoding),
         "wugs": lambda table: read_wugs(table, lexicon.chart, encoding),
@@ -227,7 +222,7 @@ def _lexicons(name: str, value: Any, place: Section, folder: Path) -> Iterator[D
     }
     for key in filter(here.__contains__, checks):
         with entry.at(key):
-            checks[key](here[key])  # type: ignore[no-untyped-call]
+            checks[key](here[key])
     yield Dataset(name, "lexicons", kept, {"topic": about}, len(lexicon.distinct_bases))
 
 

@@ -74,10 +74,11 @@ def _typed(value: Any, field: Field) -> Any:
         value = os.fspath(value)
     if field.type is float and type(value) is int and abs(value) < 1e100:
         value = float(value)
-    if field.type is not object and (
-        type(value) is not field.type or (field.type is float and not math.isfinite(value))
-    ):
+    is_endless = isinstance(value, float) and not math.isfinite(value)
+    if field.type is not object and (type(value) is not field.type or is_endless):
         raise InputError(f"{_brief(value)} will not do; give {_TYPES[field.type]}")
+    if field.type is str and "\0" in value:
+        raise InputError("this is not text; remove its null character")
     if field.check:
         field.check(value)
     return value
@@ -100,7 +101,9 @@ class Section:
         try:
             yield
         except InputError as error:
-            cause = str(error).replace("with --encoding", "with the key `encoding`")
+            cause = " ".join(str(error).split()).replace(
+                "with --encoding", "with the key `encoding`"
+            )
             raise type(error)(f"{self.name(key)}: {cause}") from None
 
     def only(self, known: Collection[str]) -> None:
@@ -125,7 +128,7 @@ class Section:
             return [self.one(key, field)]
         assert given is not None
         with self.at(key):
-            check_size(len(given))
+            check_size(len(given[: MAX_CELLS + 1]))
             values = [_typed(value, field) for value in given]
             if not values:
                 raise InputError("this list is empty; give at least one value")

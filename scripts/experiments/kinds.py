@@ -6,13 +6,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pynini
 
 from phonolearn.fst.alphabet import Alphabet, relabel, symbols_of
 from phonolearn.fst.att import parse_att
+from phonolearn.fst.building import chain
 from phonolearn.fst.counting import up_to
 from phonolearn.fst.language import canonical
 from phonolearn.fst.results import Cell, ResultTable
@@ -24,6 +25,10 @@ from phonolearn.learners.stress.neighborhood import LEARNERS, parse_neighborhood
 from phonolearn.scripts.experiments.datasets import Inputs, corpus_in, lexicon_in
 from phonolearn.scripts.experiments.fields import REQUIRED, Field, among, within
 from phonolearn.scripts.experiments.methods import Method, learn_list, learn_pairs, learn_pattern
+from phonolearn.scripts.experiments.remarks import remarks_kept
+
+if TYPE_CHECKING:
+    from phonolearn.learners.stress.corpus import Corpus
 
 NOT_LEARNED = "x"
 
@@ -36,10 +41,14 @@ class Measured(NamedTuple):
 
 
 def convergence(method: Method, inputs: Inputs, max_syllables: int) -> Measured:
-    """The least n at which all words of 1 to n symbols teach the learner exactly the language."""
+    """The least n at which all words of 1 to n symbols teach the learner exactly the language.
+
+    The empty word, which no sample has, does not count.
+    """
     target = parse_att(inputs["acceptor"])
     alphabet = Alphabet(sorted(symbols_of(target).values()))
-    target = canonical(relabel(target, alphabet))
+    target = relabel(target, alphabet)
+    target = canonical(alphabet.attach(pynini.difference(target, chain([]))))
 
     def learns(sample: pynini.Fst, length: int) -> bool:
         if method.learner in LEARNERS:
@@ -48,8 +57,6 @@ def convergence(method: Method, inputs: Inputs, max_syllables: int) -> Measured:
         grammar = stress.StressGrammar(target)
         return learn_pattern(method, stress.sample(grammar, length)) == grammar
 
-    if pynini.shortestpath(target).num_states() == 1:  # No sample has the empty word.
-        target = canonical(pynini.difference(target, up_to(target, 1).closure(0, 0)))
     samples = ((n, up_to(target, n)) for n in range(1, max_syllables + 1))
     least = next((n for n, words in samples if words.num_states() and learns(words, n)), None)
     return Measured({"states": target.num_states(), "length": least or NOT_LEARNED})
@@ -69,6 +76,19 @@ def held_out_count(count: int, holdout: float) -> int:
     return max(1, round(holdout * count))
 
 
+_LAST_CORPUS: dict[str, "Corpus"] = {}
+
+
+def _corpus(inputs: Inputs) -> "Corpus":
+    """Reading a long list takes longer than learning from part of it, so the last one is kept."""
+    if (corpus := _LAST_CORPUS.get(inputs["digest"])) is None:
+        with remarks_kept():  # They were made when the spec was checked.
+            corpus = corpus_in(inputs)
+        _LAST_CORPUS.clear()
+        _LAST_CORPUS[inputs["digest"]] = corpus
+    return corpus
+
+
 def _held_out(
     method: Method, inputs: Inputs, seed: int, split: Callable[[Ints], tuple[Any, Any]]
 ) -> Measured:
@@ -83,9 +103,11 @@ def _held_out(
         return Measured({"tested": scores.pop("words"), **scores})
     from phonolearn.learners.stress.evaluation import main_stress_accuracy
 
-    corpus = corpus_in(inputs)
+    corpus = _corpus(inputs)
     counts, rows = Counter[str](), dict[str, int]()
-    for row, (word, count) in enumerate(zip(corpus.spellings(), corpus.counts, strict=True)):
+    for row, (word, count) in enumerate(
+        zip(corpus.spellings(), corpus.counts.tolist(), strict=True)
+    ):
         counts[word] += count
         rows.setdefault(word, row)
     trains, tests = split(np.random.default_rng(seed).permutation(len(rows)))

@@ -14,6 +14,7 @@ import pynini
 
 from phonolearn.fst.alphabet import Word
 from phonolearn.fst.errors import InputError
+from phonolearn.fst.results import Cell
 from phonolearn.grammars import stress
 from phonolearn.learners.stress.neighborhood import LEARNERS, parse_neighborhood
 from phonolearn.scripts.experiments.datasets import Inputs
@@ -25,11 +26,15 @@ if TYPE_CHECKING:
 
 
 class Method(NamedTuple):
-    """`learner` is the name of a built-in one, or a function given in Python."""
+    """`learner` is the name of a built-in one, or a function given in Python.
+
+    `shown` has the settings as a table names them.
+    """
 
     label: str
     learner: str | Callable[..., Any]
     settings: dict[str, Any]
+    shown: dict[str, Cell]
 
 
 def _weight(text: str) -> None:

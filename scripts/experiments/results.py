@@ -143,12 +143,12 @@ class Results:
         return Report(self.plan.title, sections, f"{count:,} cell{'s' * (count != 1)}")
 
     def __repr__(self) -> str:
-        failed = f"\n{len(self.failures):,} cells failed: see .failures" * bool(self.failures)
+        failed = f"\n{len(self.failures):,} failed: see .failures" * bool(self.failures)
         return f"{self.summary}{failed}"
 
     def _repr_html_(self) -> str:
-        parts = [self.failures] * bool(self.failures)
-        shown = [part._repr_html_() for part in (*self.figures.values(), self.summary, *parts)]
+        shown = [figure._repr_html_() for figure in self.figures.values()]
+        shown += [table._repr_html_() for table in (self.summary, self.failures) if table]
         return markup.block(markup.paragraph(self._presentation.note), *shown)
 
 

@@ -8,8 +8,9 @@ import itertools
 import sys
 import warnings
 from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack
+from typing import Any
 
 from phonolearn.fst.errors import InputError, remark
 from phonolearn.scripts.experiments.cells import Outcome, Task
@@ -69,43 +70,61 @@ def on_cluster(tasks: Sequence[Task], address: str, modules: Collection[str]) ->
         import distributed
     except ImportError:
         raise InputError("a cluster needs dask; pip install 'phonolearn[cluster]'") from None
+    remedy = "give the address that `dask scheduler` prints"
+    if not address.strip():
+        raise InputError(f"the scheduler's address is empty; {remedy}")
     with ExitStack() as stack:
         try:
             client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise InputError(
-                f"cannot reach a scheduler at {address} ({error}); "
-                "give the address that `dask scheduler` prints"
-            ) from None
+            raise InputError(f"cannot reach a scheduler at {address} ({error}); {remedy}") from None
         stack.enter_context(client)
         if not client.nthreads():
             remark(f"waiting for a worker; start one with: dask worker {address}")
         for name in set(modules) & set(sys.modules) - cloudpickle.list_registry_pickle_by_value():
             cloudpickle.register_pickle_by_value(sys.modules[name])
             stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
-        waiting, keys = iter(tasks), dict[str, str]()
-        finished = distributed.as_completed(loop=client.loop, with_results=True, raise_errors=False)
+        killed = set()
+        try:
+            for outcome in _submitted(client, tasks):
+                if outcome.error == _DIED:
+                    killed.add(outcome.key)
+                else:
+                    yield outcome
+            # The scheduler blames every task that a dying worker held.
+            for task in (task for task in tasks if task.key in killed):
+                yield from _submitted(client, [task])
+        except (OSError, CancelledError, distributed.client.ClosedClientError):
+            raise InputError(f"lost the scheduler at {address}; run again to resume") from None
 
-        def top_up() -> None:
-            """Only a few tasks for each thread are out at once: each carries its data."""
-            room = 16 * max(1, sum(client.nthreads().values())) - len(keys)
-            if batch := list(itertools.islice(waiting, max(0, room))):
-                packed = list(map(cloudpickle.dumps, batch))
-                futures = client.map(_run_packed, packed, wanted=versions(), pure=False)
-                keys.update({f.key: task.key for f, task in zip(futures, batch, strict=True)})
-                finished.update(futures)
 
+def _submitted(client: Any, tasks: Iterable[Task]) -> Iterator[Outcome]:
+    """Only a few tasks for each thread are out at once, since each carries its data."""
+    import cloudpickle
+    import distributed
+
+    waiting, keys = iter(tasks), dict[str, str]()
+    finished = distributed.as_completed(loop=client.loop, with_results=True, raise_errors=False)
+
+    def top_up() -> None:
+        room = 16 * max(1, sum(client.nthreads().values())) - len(keys)
+        if batch := list(itertools.islice(waiting, max(0, room))):
+            packed = list(map(cloudpickle.dumps, batch))
+            futures = client.map(_run_packed, packed, wanted=versions(), pure=False)
+            keys.update({f.key: task.key for f, task in zip(futures, batch, strict=True)})
+            finished.update(futures)
+
+    top_up()
+    for batch in finished.batches():
+        for future, result in batch:
+            key = keys.pop(future.key)
+            if isinstance(result, BaseException):
+                raise CancelledError
+            if not isinstance(result, Outcome):
+                died = isinstance(result[1], distributed.KilledWorker)
+                result = Outcome(key, error=_DIED if died else str(result[1]) or repr(result[1]))
+            yield result
         top_up()
-        for batch in finished.batches():
-            for future, result in batch:
-                key = keys.pop(future.key)
-                if future.status == "cancelled":
-                    raise InputError(f"lost the scheduler at {address}; run again to resume")
-                if not isinstance(result, Outcome):
-                    killed = isinstance(result[1], distributed.KilledWorker)
-                    result = Outcome(key, error=_DIED if killed else str(result[1]))
-                yield result
-            top_up()
 
 
 def _run_packed(packed: bytes, wanted: dict[str, str]) -> Outcome:

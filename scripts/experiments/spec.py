@@ -19,7 +19,7 @@ from typing import Any
 from phonolearn.fst.errors import InputError, located, suggestion
 from phonolearn.fst.files import FileName, display_name, read_text
 from phonolearn.learners.stress.neighborhood import LEARNERS
-from phonolearn.scripts.experiments.cells import Plan, Point, Task, plain
+from phonolearn.scripts.experiments.cells import Plan, Point, Task, labels, plain
 from phonolearn.scripts.experiments.datasets import SOURCES, Dataset
 from phonolearn.scripts.experiments.fields import (
     MAX_CELLS,
@@ -31,8 +31,8 @@ from phonolearn.scripts.experiments.fields import (
     is_list,
     within,
 )
-from phonolearn.scripts.experiments.fingerprints import Fingerprinter, versions
-from phonolearn.scripts.experiments.kinds import KINDS, Design, Measured, held_out_count
+from phonolearn.scripts.experiments.fingerprints import Fingerprinter, cell_key
+from phonolearn.scripts.experiments.kinds import KINDS, Design, Kind, Measured, held_out_count
 from phonolearn.scripts.experiments.methods import Method, check_together, settings_of
 
 Spec = FileName | Mapping[str, Any]
@@ -66,6 +66,12 @@ def _read(source: FileName) -> dict[str, Any]:
 def _grid(axes: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
     check_size(math.prod(map(len, axes.values())))
     return [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
+
+
+def _labelled_grid(axes: Mapping[str, Sequence[Any]]) -> Iterator[tuple[Any, Any]]:
+    """Each combination, as its values and as their labels."""
+    shown = {name: labels(values) for name, values in axes.items()}
+    return zip(_grid(axes), _grid(shown), strict=True)
 
 
 def _options(spec: Section, design: Design) -> list[dict[str, Any]]:
@@ -114,7 +120,7 @@ def _methods(spec: Section, source: str, taken: Sequence[str]) -> Iterator[Metho
             settings.only(["learner", *known[learner]])
             axes = {key: settings.many(key, field) for key, field in known[learner].items()}
         with place.at():
-            methods = [Method(label, learner, chosen) for chosen in _grid(axes)]
+            methods = [Method(label, learner, *chosen) for chosen in _labelled_grid(axes)]
             for method in methods:
                 check_together(method)
         yield from methods
@@ -164,12 +170,24 @@ def _recorded(value: Any) -> Any:
     return value if isinstance(value, bool) else plain(value)
 
 
+def _check_placing(spec: Section, kind: Kind) -> None:
+    """In TOML, a key that is written below a `[table]` belongs to that table."""
+    general = {key for design in kind.values() for key in design.options} | {"learners", *kind}
+    for key in filter(spec.table.__contains__, ["learners", *kind]):
+        for _, _, place in spec.named(key):
+            for stray in sorted(general & set(place.table)):
+                if not callable(place.table.get("learner")):
+                    with place.at(stray):
+                        raise InputError("this key belongs above the first [table]; move it up")
+
+
 def _plan(spec: Section, folder: Path, read: list[str]) -> Plan:
     if "kind" not in spec.table:
         raise InputError(f"kind: this key is missing; {suggestion('', KINDS)}")
     name = spec.one("kind", Field(str, REQUIRED, among(KINDS)))
-    kind, common = KINDS[name], ("kind", "title", "version", "learners")
+    kind, common = KINDS[name], ("kind", "title", "version", "needs_data", "learners")
     spec.only([*common, *kind, *dict.fromkeys(k for each in kind.values() for k in each.options)])
+    _check_placing(spec, kind)
     sources = [key for key in kind if key in spec.table]
     if len(sources) != 1:
         with spec.at(" and ".join(sources) or " or ".join(kind)):
@@ -189,14 +207,18 @@ def _plan(spec: Section, folder: Path, read: list[str]) -> Plan:
     given = (place.table for _, _, place in spec.named("learners"))
     settings = tuple(dict.fromkeys(key for table in given for key in table if key != "learner"))
     fingerprint, points = Fingerprinter(), []
-    software = fingerprint([versions(), design.measure])
     for dataset, method, options in itertools.product(datasets, methods, grid):
-        key = fingerprint([software, dataset.digest, method.learner, method.settings, options])
-        chosen = {setting: plain(method.settings.get(setting)) for setting in settings}
+        own = [method.learner, method.settings]
+        learner = list(map(fingerprint, own)) if callable(method.learner) else own
+        key = cell_key(design.measure.__name__, dataset.digest, learner, options)
+        chosen = {setting: method.shown.get(setting) for setting in settings}
         factors = {"data": dataset.name, "learner": method.label, **chosen, **options}
-        task = Task(key[:32], partial(_measure, design, method, dataset, options))
+        task = Task(key, partial(_measure, design, method, dataset, options))
         points.append(Point(factors, task, dataset))
-    resolved = [_recorded(method._asdict()) for method in methods]
+    resolved = [
+        {"label": m.label, "learner": plain(m.learner), "settings": _recorded(m.settings)}
+        for m in methods
+    ]
     return Plan(
         name,
         title,
@@ -224,7 +246,7 @@ def plan_spec(
     path = built_in().get(spec, spec) if isinstance(spec, str) else spec
     with located(display_name(spec)):
         table = _read(path) | dict(changes or {})
-        if table.pop("needs_data", False) and data is None:
+        if Section(table).one("needs_data", Field(bool, False)) and data is None:
             raise InputError("needs_data: this spec's files are elsewhere; add --data FOLDER")
         return _plan(Section(table), Path(data or Path(path).parent), [os.fspath(path)])
 
@@ -241,9 +263,12 @@ def plan_sweep(function: Callable[..., Any], grid: Mapping[str, Any], title: str
     """A cell for each combination of the values that `grid` lists."""
     axes = _free_axes(Section(grid, "grid"), function, 0, RESERVED)
     fingerprint, points = Fingerprinter(), []
-    software = fingerprint([versions(), function])
-    for arguments in _grid(axes):
-        task = Task(fingerprint([software, arguments])[:32], partial(_call, function, arguments))
-        points.append(Point({name: plain(value) for name, value in arguments.items()}, task))
-    record = {"spec": {"function": plain(function), "grid": _recorded(axes)}}
+    with Section(grid).at("grid"):
+        combinations = _labelled_grid(axes)
+    for arguments, factors in combinations:
+        key = cell_key(fingerprint(function), {k: fingerprint(v) for k, v in arguments.items()})
+        points.append(Point(factors, Task(key, partial(_call, function, arguments))))
+    record = {
+        "spec": {"function": plain(function), "grid": {k: labels(v) for k, v in axes.items()}}
+    }
     return Plan("sweep", title, points, record, modules=frozenset(fingerprint.modules))
