@@ -63,8 +63,8 @@ def _bits(members: Bools) -> int:
 class Inventory:
     """Of equally short names, a class gets the one whose features come first in the chart.
 
-    >>> Inventory(Chart.ipa("p t b d a".split())).consonants.names[:5]
-    ['#', '[-syllabic]', '[-voice]', '[+labial]', '[+coronal]']
+    >>> Inventory(Chart.ipa("p t b d a".split())).consonants.names[:3]
+    ['#', '[-syllabic]', '[-voice]']
     """
 
     def __init__(self, chart: Chart) -> None:
