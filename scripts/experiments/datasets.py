@@ -80,7 +80,7 @@ class Dataset:
         if self.problem:
             raise InputError(self.problem)
         files = {key: value for key, value in self.inputs.items() if isinstance(value, File)}
-        inputs = self.inputs | {"digest": self.digest}
+        inputs: Inputs = {**self.inputs, "digest": self.digest}
         with ExitStack() as stack:
             if files:
                 folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="phonolearn-cell-"))

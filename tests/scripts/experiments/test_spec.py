@@ -4,9 +4,11 @@ import copy
 import datetime
 import random
 
+import pynini
 import pytest
 
 from phonolearn.fst.errors import InputError, LimitError
+from phonolearn.grammars.stress import SYLLABLES
 from phonolearn.scripts.experiments import run_experiment, sweep
 from phonolearn.scripts.experiments.spec import plan_spec
 from support import refusal
@@ -47,7 +49,6 @@ MISTAKES = [
     ('kind = "convergence"\npatterns = ["amele", "amel"]', "patterns: there is no pattern or file"),
     ('kind = "convergence"\npatterns = "-"', "patterns: there is no pattern '-'"),
     ('kind = "convergence"\npatterns = "none.att"', "none.att: cannot read it"),
-    ('kind = "convergence"\npatterns = "empty.att"', "empty.att has no words"),
     ('kind = "convergence"\npatterns = {a = "unbounded", amele = "1R"}', "are named amele"),
     ('kind = "ot-typology"\nsystems = "gordan"', "systems: there is no system or file"),
     (FOLDS + 'lexicons = "ulwaa"', "lexicons: there is no example 'ulwaa'"),
@@ -77,7 +78,6 @@ MISTAKES = [
 @pytest.mark.parametrize(("text", "message"), MISTAKES, ids=range(len(MISTAKES)))
 def test_a_mistake(text, message, tmp_path):
     (tmp_path / "spec.toml").write_text(text, "utf-8")
-    (tmp_path / "empty.att").write_text("0\t1\tL\tL\n")
     (tmp_path / "bad.tsv").write_text("a\tb\nc\n")
     (tmp_path / "latin.tsv").write_bytes(b"caf\xe9\tcaf\xe9s\n")
     line = refusal("experiment", tmp_path / "spec.toml", "--out", tmp_path / "out")
@@ -107,6 +107,8 @@ def test_the_folder_is_required():
 
 
 def test_mistakes_in_python():
+    with pytest.raises(InputError, match=r"patterns\.none: none has no words"):
+        run_experiment("table-2", patterns={"none": SYLLABLES.attach(pynini.Fst())})
     with pytest.raises(InputError, match=r"grid: the function cannot be called so: .*'b'"):
         sweep(lambda a: a, {"a": 1, "b": 2})
     with pytest.raises(InputError, match=r"grid\.cell: the results have a column"):
