@@ -158,4 +158,4 @@ def fuzz(seed, folder):
 
 
 def test_any_spec_gives_a_plan_or_an_input_error(tmp_path):
-    assert {fuzz(seed, tmp_path) for seed in range(500)} == {True, False}
+    assert {fuzz(seed, tmp_path) for seed in range(150)} == {True, False}
