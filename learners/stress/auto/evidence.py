@@ -34,7 +34,7 @@ class Tree(NamedTuple):
     def of(cls, words: Strings) -> "Tree":
         """The tree of at least one word."""
         tree = prefix_tree(words, SYLLABLES)
-        parents, labels = np.append(0, tree.sources), np.append(0, tree.labels)
+        parents, labels = np.append([0], tree.sources), np.append([0], tree.labels)
         paths, levels = [np.flatnonzero(tree.is_final)[identify(words)]], [slice(0, 1)]
         for _ in range(words.lengths.max()):
             paths.append(parents[paths[-1]])
@@ -65,7 +65,7 @@ class Evidence:
         if identify(sample).max() + 1 < len(sample):
             raise InputError("the sample repeats a word; give it once, with the sum of its counts")
         counts = counts / min(counts.min(), 1)
-        symbols = np.flatnonzero(np.bincount(np.append(sample.labels, 0)))
+        symbols = np.flatnonzero(np.bincount(np.append(sample.labels, [0])))
         numbers = np.searchsorted(symbols, np.arange(len(SYLLABLES) + 1)).astype(np.int32)
         words = Strings(numbers[sample.labels], sample.lengths)
         return cls(words, counts, symbols)
@@ -86,7 +86,7 @@ class Evidence:
     @cached_property
     def stresses(self) -> Ints:
         """Each label's index in `STRESSES`."""
-        return np.append(0, (self.symbols[1:] - 1) % len(STRESSES))
+        return np.append([0], (self.symbols[1:] - 1) % len(STRESSES))
 
     @cached_property
     def shapes(self) -> Strings:

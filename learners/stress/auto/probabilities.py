@@ -69,7 +69,7 @@ class _Fitter:
         """Each step of the words: the arc before (0 if none), the arc taken, and its tokens."""
         tree, width = self._evidence.tree, table.shape[1]
         states = run(table[None], tree)[:, 0]
-        arcs = np.append(0, states[tree.parents[1:]] * width + tree.labels[1:])
+        arcs = np.append([0], states[tree.parents[1:]] * width + tree.labels[1:])
         before = np.append(arcs[tree.parents[1:]], arcs[tree.ends])
         taken = np.append(arcs[1:], states[tree.ends] * width + END)
         return before, taken, np.append(self._traffic[1:], self._evidence.counts)
