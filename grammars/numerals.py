@@ -6,6 +6,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from phonolearn.fst.errors import InputError, located
@@ -28,7 +29,7 @@ def parse_number(text: str, what: str) -> float:
     >>> [parse_number(text, "weight") for text in ("0,5", "−2", "12 000", "1,234.5", "5%")]
     [0.5, -2.0, 12000.0, 1234.5, 0.05]
     """
-    digits = text.removesuffix("%").strip()
+    digits = unicodedata.normalize("NFKC", text).removesuffix("%").strip()
     if re.fullmatch(_THOUSANDS, digits):
         if "," in digits:
             raise _ambiguous(digits, what)
@@ -45,7 +46,10 @@ def parse_number(text: str, what: str) -> float:
 
 def _ambiguous(text: str, what: str) -> InputError:
     whole, rest = re.split("[.,]", text)
-    return InputError(f"the {what} {text!r} is ambiguous; write {whole}{rest} or {whole}.{rest}0")
+    fraction = rest[:-1] if rest.endswith("0") else f"{rest}0"
+    return InputError(
+        f"the {what} {text!r} is ambiguous; write {whole}{rest} or {whole}.{fraction}"
+    )
 
 
 def parse_column(
@@ -66,8 +70,9 @@ def parse_column(
         with located(file, firsts[text]):
             digits = text
             if re.fullmatch(_THOUSANDS, text):
-                if (mark := text[-4]) in grouping | decimal:
-                    digits = text.replace(mark, "" if mark in grouping else ".")
+                if grouping or decimal:
+                    is_point = text[-4] in decimal or (not decimal and text[-4] not in grouping)
+                    digits = text.replace(text[-4], "." if is_point else "")
                 elif has_counts:
                     raise _ambiguous(text, what)
             numbers[text] = missing if text.casefold() in MISSING else parse_number(digits, what)

@@ -20,14 +20,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from phonolearn.fst.errors import InputError, remark
+from phonolearn.fst.errors import InputError, LimitError, remark
 from phonolearn.fst.files import FileName, decode_text, display_name, read_bytes, read_text
 
 Source = FileName | Iterable[str | Sequence[object]]
 """A file name, or rows given in Python: strings for one column, sequences for several."""
 
+MAX_LINE = 100_000
+"""Characters."""
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060]")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _FORMULA_ERRORS = ("#NAME?", "#VALUE!", "#REF!")
 _TITLE_ROWS = 10
 _CELL_LINES = 10
@@ -65,27 +68,20 @@ class Table:
     def under_header(self, is_header: Callable[[list[str]], bool]) -> tuple[list[str], list[Row]]:
         """The header's cells in lower case and the rows below it; or no cells and all the rows.
 
-        The header is near the top, and only rows of one cell, a title, stand above it.
+        The header is near the top, and only a title, or names for groups of columns, is above it.
         """
         for index, row in enumerate(self.rows[:_TITLE_ROWS]):
-            headings = [cell.casefold() for cell in row.cells]
+            headings, above = [cell.casefold() for cell in row.cells], self.rows[:index]
             is_wide = len(headings) > 1
-            if (is_wide or (self.is_file and (not index or self._is_titled(index)))) and is_header(
-                headings
-            ):
-                for title in self.rows[:index]:
-                    remark(f"{self.name}, line {title.line}: taken as a title: {title.cells[-1]}")
+            if (is_wide or (self.is_file and all(map(_is_prose, above)))) and is_header(headings):
+                for line, cells in above:
+                    remark(f"{self.name}, line {line}: taken as a title: {' '.join(cells).strip()}")
                 body = self.rows[index + 1 :]  # Files that were joined repeat their header.
                 return headings, [r for r in body if r.cells != row.cells] if is_wide else body
-            if sum(map(bool, headings)) > 1:
+            groups = _is_prose(row) and not any(re.search(r"\d", cell) for cell in row.cells)
+            if sum(map(bool, headings)) > 1 and not (groups and index == 0):
                 break
         return [], self.rows
-
-    def _is_titled(self, index: int) -> bool:
-        """Whether the rows above this one read as a title, and not as the first words of a list."""
-        return all(
-            re.search(r"[^\W\d]{3}.* |[A-Z][a-z]{2}", r.cells[-1]) for r in self.rows[:index]
-        )
 
     def select(self, columns: Mapping[str, Collection[str]], required: int = 1) -> "Table":
         """The data rows, each with exactly one cell for each of `columns` (empty if absent).
@@ -114,6 +110,11 @@ class Table:
                 )
             picked.append(Row(row.line, cells))
         return Table(self.name, picked, self.is_file)
+
+
+def _is_prose(row: Row) -> bool:
+    """Whether the row may be a title, and not the first word of a list."""
+    return all(re.search(r"[^\W\d]{3}.* |^[A-Z][a-z]{2}", c[:200]) for c in row.cells if c)
 
 
 def places_of(columns: Mapping[str, Collection[str]], headings: list[str]) -> list[int | None]:
@@ -194,7 +195,12 @@ def _is_spreadsheet(path: FileName) -> bool:
 
 
 def _parse(text: str, path: FileName, tabs_only: bool = False, comments: bool = True) -> Table:
+    text = _FENCE.sub("", text) if "```" in text else text
     lines = _INVISIBLE.sub("", text).split("\n")
+    if max(map(len, lines)) > MAX_LINE:
+        line = next(number for number, text in enumerate(lines, 1) if len(text) > MAX_LINE)
+        cause = f"this line has over {MAX_LINE:,} characters; give one entry on each line"
+        raise LimitError(cause, display_name(path), line)
     is_csv = Path(path).suffix.lower() == ".csv"
     delimiter = "\t" if tabs_only and not is_csv else _delimiter(lines, is_csv)
     name = display_name(path)

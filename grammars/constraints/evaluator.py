@@ -43,7 +43,7 @@ class _Layout:
         self.everywhere = (1 << len(self.places)) - 1
         ends = _bits(self.places == 0)
         self.edges = {"start": (ends << 1 | 1) & self.everywhere, "end": ends}
-        self.classes: dict[Segments, int] = {}
+        self.known: dict[Segments | Lookahead, int] = {}
 
     def positions(self, bits: int) -> Ints:
         packed = np.frombuffer(bits.to_bytes((bits.bit_length() + 7) // 8, "little"), np.uint8)
@@ -55,9 +55,9 @@ class _Layout:
             case _ if not at:
                 return 0
             case Segments():
-                if (members := self.classes.get(pattern)) is None:
+                if (members := self.known.get(pattern)) is None:
                     members = _bits(pattern.members(self.chart)[self.places])
-                    self.classes[pattern] = members
+                    self.known[pattern] = members
                 return (at & members) << 1 if forward else (at >> 1) & members
             case Edge(side):
                 return at & self.edges[side]
@@ -71,7 +71,8 @@ class _Layout:
                     reached |= self.cross(option, at, forward)
                 return reached
             case Lookahead(body, negated):
-                followed = self.cross(body, self.everywhere, forward=False)
+                if (followed := self.known.get(pattern)) is None:
+                    followed = self.known[pattern] = self.cross(body, self.everywhere, False)
                 return at & ~followed if negated else at & followed
             case Repeat(body, least, most):
                 for _ in range(least):

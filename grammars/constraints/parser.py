@@ -29,6 +29,7 @@ from phonolearn.grammars.numerals import parse_number
 from phonolearn.grammars.segments import Chart, segment
 from phonolearn.grammars.tables import Source, read_table
 
+MAX_CONSTRAINTS = 20_000
 MAX_NESTING = 20
 MAX_SIZE = 2000
 """Segments in one pattern, with counted repeats written out and each open one counted 10 times."""
@@ -38,6 +39,8 @@ _CLASS = rf'\[(?:{_QUOTED}|[^\]"])*\]'
 _LITERAL = r'[^\s\[\]()|*+?{}#"]+'
 _REGEX_LITERAL = r"(?:\\[^\w\s]|[^\s\[\]()|*+?{}.^$\\])+"
 _FEATURES = re.compile(r"\s*(?:[-+−–\d]+\s*[^\W\d]|[^\W\d]\w*\s*=)")
+_UNTABBED = re.compile(r"(.+?)([,;]) ?([-−]?[\d.,]*?\d)(?:\2 ?([\d.,]+))?")
+"""A constraint, its mu and its sigma, with commas or semicolons between them."""
 _SHORTHANDS = {".": Segments(space=True), " ": Segments(symbols=(), space=True), r"\S": ANY}
 _SHORTHANDS |= {r"\s": _SHORTHANDS[" "], r"\ ": _SHORTHANDS[" "]}
 
@@ -216,9 +219,16 @@ def read_constraints(source: Source, chart: Chart, encoding: str = "utf-8") -> l
     """One constraint on each line, then optionally mu (a penalty is negative) and sigma."""
     columns = {"constraint": ("constraints",), "mu": (), "sigma": ()}
     table = read_table(source, encoding, tabs_only=True).select(columns)
+    if len(table.rows) > MAX_CONSTRAINTS:
+        raise LimitError(f"there are over {MAX_CONSTRAINTS:,} constraints; use fewer", table.name)
     priors = []
     for row in table.rows:
         text, mu, sigma = row.cells
+        if not (mu or sigma) and (untabbed := _UNTABBED.fullmatch(text)):
+            text, mu, sigma = (
+                untabbed[1].strip('"' * text.startswith('"')),
+                *untabbed.groups("")[2:],
+            )
         with located(table.name, row.line):
             prior = Prior(
                 parse_constraint(text, chart),

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from phonolearn.fst.errors import InputError, LimitError, located
+from phonolearn.grammars.headings import split_header
 from phonolearn.grammars.sublexical.wugs import BASE_HEADINGS
 from phonolearn.grammars.tables import Row, Source, Table, read_table
 
@@ -92,7 +93,8 @@ def _entries(table: Table, with_forms: bool) -> list[Entry]:
     columns = {"lemma": ("base", *BASE_HEADINGS), "tags": _TAG_HEADINGS, "form": _FORM_HEADINGS}
     if not _is_headed(table):
         header, swap = _header(table), _tag_column(table) != 1
-        rows = [row for row in table.rows if not header or row.line > header.line]
+        untitled = split_header(table, lambda _: False, lambda cells: len(cells) > 1)[1]
+        rows = [row for row in untitled if not header or row.line > header.line]
         for index, (line, given) in enumerate(rows):
             if swap and (len(given) > 2 or with_forms):
                 lemma, form, tags = (*given, "", "")[:3]

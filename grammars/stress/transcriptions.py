@@ -14,6 +14,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from phonolearn.fst.errors import InputError
 from phonolearn.fst.strings import Bools, Ints, Strings, spans
 from phonolearn.grammars.segments import Chart, Segmented, segment
 from phonolearn.grammars.segments.symbols import GLIDE, PRIMARY, SECONDARY, SPACE, VOWELS, fold
@@ -180,6 +181,8 @@ def transcribe(
     [0, 1, 0, 0, 0, 2]
     """
     accents = _has_accents(texts) if accents is None else accents
+    if chart.kind == "user" and not chart.is_vowel.any():
+        raise InputError("the feature chart has no vowels; give them + in a column `syllabic`")
     chart = _stressable(chart) if chart.kind == "user" else chart
     read = segment(texts, chart, file, lines)
     marks, marking = _marks(read)
@@ -191,6 +194,9 @@ def transcribe(
         known = zip(parts, read.chart.alphabet, strict=True)
         parts = [(bare if read.chart.find(bare) else s, level) for (bare, level), s in known]
     chart = read.chart.extended(bare for bare, _ in parts)
+    for bare, level in parts:
+        if level and chart.kind == "user" and not chart.is_vowel[chart.find(bare)]:
+            raise InputError(f"the chart has {bare!r} as a vowel only under stress; correct it")
     labels = np.array([0, *(chart.find(bare) for bare, _ in parts)], dtype=np.int32)
     levels = np.array([0, *(level for _, level in parts)], dtype=np.int8)
     breaks = Strings.of(style.breaks for style in read.styles)

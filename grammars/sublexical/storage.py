@@ -7,7 +7,7 @@
 import math
 from collections.abc import Mapping
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from phonolearn.fst.files import FileName, read_document, write_document
 from phonolearn.grammars.constraints import Markedness, parse_constraint
@@ -15,6 +15,9 @@ from phonolearn.grammars.operations import Operation
 from phonolearn.grammars.segments import Chart
 from phonolearn.grammars.sublexical.model import SublexicalModel
 from phonolearn.grammars.sublexical.sublexicon import Consumed, Grammar, Pair, Sublexicon
+
+if TYPE_CHECKING:
+    from phonolearn.grammars.paradigms import ParadigmModel
 
 FORMAT_VERSION = 1
 
@@ -96,6 +99,8 @@ def from_json(saved: Mapping[str, Any]) -> SublexicalModel:
         )
         for entry in saved["consumed"]
     )
+    if not all(entry.by for entry in consumed):
+        raise ValueError("a hypothesis is consumed by no sublexicon")
     return SublexicalModel(
         sublexicons,
         grammar(saved["shared"]),
@@ -112,7 +117,7 @@ def save(model: SublexicalModel, path: FileName) -> None:
     write_document(path, "sublexical", FORMAT_VERSION, to_json(model))
 
 
-def load(path: FileName) -> SublexicalModel | Any:
+def load(path: FileName) -> "SublexicalModel | ParadigmModel":
     """The model that `save` wrote: a `ParadigmModel`, if it was learned from UniMorph rows."""
     from phonolearn.grammars.paradigms import storage as paradigms
 

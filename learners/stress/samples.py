@@ -74,7 +74,7 @@ def _is_data(cells: list[str]) -> bool:
 
 def _counted(rows: list[Row]) -> list[Row]:
     """Parts the words from counts that a space sets before or after them all, as `uniq -c` does."""
-    for pattern in (r"(?P<word>.*[^\d\s.].*) (?P<count>\d+)", r"(?P<count>\d+) (?P<word>\D.*)"):
+    for pattern in (r"(?P<word>[\d\s.]*+[^\d].*) (?P<count>\d+)", r"(?P<count>\d+) (?P<word>\D.*)"):
         found = (len(row.cells) == 1 and re.fullmatch(pattern, row.cells[0]) for row in rows)
         matches = [match for match in takewhile(bool, found) if match]
         if len(matches) == len(rows):

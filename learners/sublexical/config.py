@@ -70,6 +70,8 @@ def read_config(path: FileName, encoding: str = "utf-8") -> Config:
                 type(value) is not kind or (kind is float and not abs(value) < 1e100)
             ):
                 raise InputError(f"{key} must be {_TYPES[kind]}, not {str(value)[:40]!r}")
+            if isinstance(value, str) and re.search(r"[\0-\x1f\ud800-\udfff]", value):
+                raise InputError(f"{key} has a control character; write / for \\ in a path")
             return default if value is None else value
 
         names = {name: take(f"files.{name}", "") for name in _INPUTS}

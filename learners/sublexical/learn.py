@@ -2,11 +2,11 @@
 
 from dataclasses import fields
 from functools import partial
-from typing import Any
+from typing import Any, overload
 
-from phonolearn.fst.errors import InputError, suggestion
+from phonolearn.fst.errors import InputError, LimitError, located, suggestion
 from phonolearn.grammars.constraints import read_constraints
-from phonolearn.grammars.paradigms import has_tags, inapplicable
+from phonolearn.grammars.paradigms import ParadigmModel, has_tags, inapplicable
 from phonolearn.grammars.segments import Chart
 from phonolearn.grammars.sublexical import SublexicalModel
 from phonolearn.grammars.tables import Source, Table, read_table
@@ -15,12 +15,30 @@ from phonolearn.learners.sublexical.conditional import fit_conditional
 from phonolearn.learners.sublexical.factoring import cross, fit_factored
 from phonolearn.learners.sublexical.lexicon import Lexicon, lexicon_of
 from phonolearn.learners.sublexical.original import OriginalFit, fit_original
-from phonolearn.learners.sublexical.partition import discover, impose
+from phonolearn.learners.sublexical.partition import Partition, discover, impose
 from phonolearn.learners.sublexical.settings import Settings, default_min_size
 
 FITS = ("lexicon", "judgements", "original")
+MAX_SUBLEXICONS = 1000
+_UNRELATED = 50
+"""Past this many operations, nearly one for each pair, the columns are probably out of step."""
 
 
+def _check_size(partition: Partition) -> None:
+    count, pairs = len(partition.operations), len(partition.lexicon)
+    if count > _UNRELATED and count > 0.97 * pairs:
+        raise InputError(
+            f"{pairs:,} pairs need {count:,} operations, so their words seem unrelated; check that "
+            "each row has two forms of one word, or keep only shared operations with --min-size 2"
+        )
+    if count > MAX_SUBLEXICONS:
+        raise LimitError(f"there are over {MAX_SUBLEXICONS:,} sublexicons; raise --min-size")
+
+
+@overload
+def learn_sublexicons(pairs: Lexicon, **options: Any) -> SublexicalModel: ...
+@overload
+def learn_sublexicons(pairs: Source, **options: Any) -> SublexicalModel | ParadigmModel: ...
 def learn_sublexicons(
     pairs: Source | Lexicon,
     *,
@@ -32,7 +50,7 @@ def learn_sublexicons(
     factored: bool | None = None,
     encoding: str = "utf-8",
     **settings: Any,
-) -> SublexicalModel | Any:
+) -> SublexicalModel | ParadigmModel:
     """Partitions a lexicon by operation, and fits each sublexicon's grammar.
 
     `pairs`, `features`, `constraints` and `operations` are files, or their rows. Constraints are
@@ -66,6 +84,8 @@ def learn_sublexicons(
         if isinstance(fit, str) and fit != "original":
             settings.setdefault("min_size", default_min_size(len(lexicon)))
         partition = discover(lexicon, Settings(**settings))
+        with located(read.name if isinstance(read, Table) else None):
+            _check_size(partition)
     else:
         partition = impose(lexicon, operations, Settings(**settings), encoding)
     if isinstance(fit, OriginalFit) or fit == "original":

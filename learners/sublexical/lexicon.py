@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from phonolearn.fst.errors import LimitError
 from phonolearn.fst.strings import Floats, Ints, Strings
 from phonolearn.fst.trees import identify
 from phonolearn.grammars.headings import word_columns
@@ -17,6 +18,8 @@ from phonolearn.grammars.sublexical.sublexicon import Pair
 from phonolearn.grammars.sublexical.wugs import BASE_HEADINGS
 from phonolearn.grammars.tables import Source, Table, read_table
 
+MAX_PAIRS = 1_000_000
+MAX_INVENTORY = 2_000
 PAIR_COLUMNS = {
     "base": BASE_HEADINGS,
     "derivative": ("derivatives", "derived", "form", "inflected", "plural", "past", "output"),
@@ -96,6 +99,8 @@ def lexicon_of(table: Table, features: Chart | Source | None, encoding: str = "u
     table = word_columns(table, PAIR_COLUMNS | {"weight": _WEIGHT_HEADINGS}, 2)
     if not table.rows:
         raise table.error("there are no pairs; give a base, a tab and its derivative on each line")
+    if len(table.rows) > MAX_PAIRS:
+        raise LimitError(f"there are over {MAX_PAIRS:,} pairs; give a sample of them", table.name)
     lines = [row.line for row in table.rows]
     weights = np.array(parse_column([r.cells[2] for r in table.rows], "weight", table.name, lines))
     for index in np.flatnonzero((weights < 0) | (weights > 1e15))[:1]:
@@ -105,4 +110,7 @@ def lexicon_of(table: Table, features: Chart | Source | None, encoding: str = "u
     pairs = [(row.cells[0], row.cells[1]) for row in table.rows]
     chart = choose_chart(features, [base for base, _ in pairs], encoding)
     lexicon = segment_pairs(pairs, chart, table.name, lines)
+    if len(lexicon.chart) > MAX_INVENTORY:
+        cause = f"there are over {MAX_INVENTORY:,} different segments; use a phonetic script"
+        raise LimitError(cause, table.name)
     return replace(lexicon, weights=weights).merged()

@@ -5,9 +5,12 @@ import random
 import pytest
 
 from phonolearn.fst.errors import InputError
+from phonolearn.grammars.constraints import read_constraints
 from phonolearn.grammars.numerals import parse_column
+from phonolearn.grammars.paradigms import rows
 from phonolearn.grammars.segments import Chart
 from phonolearn.grammars.sublexical.wugs import read_wugs
+from phonolearn.grammars.tables import read_table
 from phonolearn.learners.stress.samples import read_entries
 from phonolearn.learners.sublexical.lexicon import read_lexicon
 
@@ -31,6 +34,8 @@ def saved(tmp_path):
     [
         *(f"{top}\n{CLEAN}" for top in ("nom\tgen", "Singular form\tPlural form", "SG\tPL")),
         *(f"{top}\n{CLEAN}" for top in ("past\tparticiple", "Einzahl\tMehrzahl", "My plurals")),
+        f"Forms\t\tNumbers\nbase\tderivative\tweight\n{CLEAN}",
+        f"```tsv\n{CLEAN}```\n",
         f"Table 2: nouns\n\nUR\tSR\n{CLEAN}",
         f"base\tderivative\n{CLEAN}base\tderivative\n",
         *(CLEAN.replace("\t", gap) for gap in (" ", "    ", " -> ", " ~ ", "→", "\t\t")),
@@ -94,6 +99,8 @@ def test_a_weight_under_a_longer_heading(saved):
         (["4,435", "5,28"], [4.435, 5.28]),
         (["1.250", "2.000.000"], [1250, 2e6]),
         (["1.250", "0.333", "12"], [1.25, 0.333, 12]),
+        (["1.200", "2,5"], [1200, 2.5]),
+        (["1,200", "2.5"], [1200, 2.5]),
         (["1,234.5", "50%"], [1234.5, 0.5]),
     ],
 )
@@ -102,7 +109,7 @@ def test_a_column_shows_what_its_commas_mean(cells, numbers):
 
 
 @pytest.mark.parametrize(
-    "rows",
+    "given",
     [
         dict(PAIRS),
         [{"derivative": form, "base": base} for base, form in PAIRS],
@@ -110,8 +117,8 @@ def test_a_column_shows_what_its_commas_mean(cells, numbers):
         CLEAN.splitlines(keepends=True),
     ],
 )
-def test_pairs_from_python(rows):
-    assert list(read_lexicon(rows).typed) == PAIRS
+def test_pairs_from_python(given):
+    assert list(read_lexicon(given).typed) == PAIRS
 
 
 @pytest.mark.parametrize("top", ["Nonce words", "stimuli", "Wug list 1", "wug", "Polish"])
@@ -163,12 +170,23 @@ def test_a_comma_for_secondary_stress_does_not_cut_a_word(saved):
     assert read_entries(saved("'kata\n'kata,mari\n")).texts == ["'kata", "'kata,mari"]
 
 
+def test_a_title_over_unimorph_rows(saved):
+    table = read_table(saved("English verbs\nwalk\twalked\tV;PST\ngo\twent\tV;PST\n"))
+    assert [entry.lemma for entry in rows.read_entries(table)] == ["walk", "go"]
+
+
+@pytest.mark.parametrize("line", ["*[+syll, -high]#,-1.5,10", "*[+syll, -high]#;-1,5;10"])
+def test_priors_after_commas_or_semicolons(saved, line):
+    [(constraint, *prior)] = read_constraints(saved(line), Chart.ipa())
+    assert (constraint.text, prior) == ("*[+syll, -high]#", [-1.5, 10])
+
+
 def test_any_table_gives_words_or_an_input_error(saved):
     rng, read = random.Random(0), 0
     cells = ["", "ka", "kat", "k a", "ˈka", "base", "pl", "weight", "My list", "1", "1,000", "NA"]
     for _ in range(300):
-        rows = (rng.choices(cells, k=rng.randrange(4)) for _ in range(rng.randrange(6)))
-        path = saved("\n".join(map(rng.choice("\t\t, ").join, rows)))
+        lines = (rng.choices(cells, k=rng.randrange(4)) for _ in range(rng.randrange(6)))
+        path = saved("\n".join(map(rng.choice("\t\t, ").join, lines)))
         for reader in (read_lexicon, read_entries, lambda path: read_wugs(path, Chart.ipa())):
             try:
                 read += reader(path) is not None
