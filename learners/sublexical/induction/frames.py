@@ -95,7 +95,7 @@ class _Builder:
 
     def _at(self, words: Strings, places: Ints) -> Ints:
         """The label at a place in each word; 0 just outside it."""
-        labels = np.append(words.labels, 0).take(words.starts + places, mode="clip")
+        labels = np.append(words.labels, [0]).take(words.starts + places, mode="clip")
         outside = np.where((places == -1) | (places == words.lengths), 0, self.absent)
         return np.where((places >= 0) & (places < words.lengths), labels, outside)
 

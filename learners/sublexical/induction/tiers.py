@@ -27,7 +27,7 @@ class Predictors:
         self.outcomes = np.minimum(ranks[owners[rows]], _OUTCOMES - 1)
         counts = np.bincount(words.labels, minlength=labels)
         self.common = np.argsort(-counts, kind="stable")[: min(_SEGMENTS, np.count_nonzero(counts))]
-        self.labels = np.append(0, words.labels)
+        self.labels = np.append([0], words.labels)
         self.last = np.zeros((labels, len(rows)), dtype=np.int32)
         """For each label and word, where in `labels` it last stands; 0 if nowhere."""
         np.maximum.at(self.last, (words.labels, words.owners), np.arange(1, len(self.labels)))
