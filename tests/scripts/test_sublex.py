@@ -10,6 +10,7 @@ def test_the_english_plural_of_the_handout(tmp_path):
     learned = command(
         *("sublex", "learn", folder / "train.txt", "--features", folder / "features.txt"),
         *("--constraints", folder / "constraints.txt", "--min-size", 10, "-o", model),
+        *("--fit", "judgements"),
     )
     assert [(row["operation"], row["pairs"]) for row in learned.rows] == [
         ("add [Z] at right edge", "6453"),
