@@ -35,12 +35,10 @@ _BIAS, _ANALYST, _INDUCED = 3.0, 3.0, 8.0
 """Prior standard deviations: of a bias, an analyst's constraint, and all candidates on the base."""
 _SHAPE = {"lexicon": 1.0, "judgements": 12.0}
 """The same for each candidate on the derivative. Speakers judge a form largely by its shape."""
-_PROSODY = {"lexicon": 0.0, "judgements": 0.5}
-"""The share of the similarity of segments that comes from stress, length and sonority alone."""
 _REMEMBERED = 150.0
 """The most words that a lexicon counts for, in the fit to judgements."""
 _SIGMAS = (1e-6, 100.0)
-_PRICE, _SOFT_PRICE = 0.15, 0.04
+_PRICE, _SOFT_PRICE = 0.2, 0.04
 """The fewest nats that a selected weight must gain. A softer grammar has fewer to give."""
 _OBSERVED = 0.4
 """In the fit to the lexicon, the share of what is mimicked that is the data itself."""
@@ -131,7 +129,7 @@ def fit_conditional(
     ceilings = np.where(means > 0, np.inf, 0)
     forms = [FormPrior(analyst_table(candidates, given), means, sigmas, ceilings)] if priors else []
     if induce:
-        inventory = Inventory(chart, _PROSODY[fit])
+        inventory = Inventory(chart)
         frames = frames_for(words, inventory, found.places, found.tiers)
         shapes = shape_table(candidates, inventory)
         induced = coordinates(frames, evidence.totals, found.rarity)
@@ -158,7 +156,7 @@ def fit_conditional(
             target = evidence.mixed(candidates, target, _OBSERVED)
         mimic = Mimic(candidates, target, fixed, _student_weights(totals, len(words)))
         result.biases = np.zeros(len(operations))
-        price = max(_PRICE * softening, _SOFT_PRICE)
+        price = max(_PRICE * softening**2, _SOFT_PRICE)
         for term, weight in select(mimic, frames, shapes, groups, price):
             if not term.text:
                 result.biases += weight * groups.members[term.group]

@@ -18,8 +18,8 @@ _MAX_CLASSES = 4000
 """Once there are this many classes, none is named with more features."""
 _DISCOUNT = 0.3
 """How much less a class counts towards similarity for each feature in its name."""
-_MAJOR_FEATURES = ("syl", "son", "stress", "long")
-"""The features of prosody, by how their names begin."""
+_MAJOR, _MAJOR_FEATURES = 0.5, ("syl", "son", "stress", "long")
+"""The share of similarity that comes from the features of prosody, by how their names begin."""
 _OBSCURE = 0.5
 """What a name costs, in features, for a value such as 0 or for being a complement."""
 
@@ -33,21 +33,19 @@ class Classes:
 
     Its columns are the edge (label 0), the chart's segments, and one for a place that a word
     lacks. Class 0 is the edge, `#`, and class 1 is every segment that can stand there.
-    `major` has the classes of one feature of prosody, and `prosody` their share of similarity.
+    `major` has the classes of one feature of prosody.
     """
 
     names: list[str]
     costs: Floats
     members: Bools
     major: Bools
-    prosody: float
 
     @cached_property
     def similarity(self) -> Floats:
         """From 0 to 1, how many classes each two labels share."""
         major = _overlap(np.vstack([self.members[:2], self.major & self.members[1]]), 1.0)
-        whole = _overlap(self.members, _DISCOUNT**self.costs)
-        return (1 - self.prosody) * whole + self.prosody * major
+        return (1 - _MAJOR) * _overlap(self.members, _DISCOUNT**self.costs) + _MAJOR * major
 
 
 def _overlap(members: Bools, weights: Floats | float) -> Floats:
@@ -69,8 +67,8 @@ class Inventory:
     ['#', '[-syllabic]', '[-voice]']
     """
 
-    def __init__(self, chart: Chart, prosody: float = 0.0) -> None:
-        self.chart, self._prosody = chart, prosody
+    def __init__(self, chart: Chart) -> None:
+        self.chart = chart
         self._all = (1 << len(chart) + 1) - 2
         self._vowels = _bits(chart.is_vowel)
 
@@ -134,9 +132,7 @@ class Inventory:
         packed = np.frombuffer(b"".join(b.to_bytes(width, "little") for b in rows), np.uint8)
         members = np.unpackbits(packed.reshape(-1, width), axis=1, count=width, bitorder="little")
         costs, texts = zip(*rows.values(), strict=True)
-        return Classes(
-            list(texts), np.array(costs), members.astype(bool), self._major, self._prosody
-        )
+        return Classes(list(texts), np.array(costs), members.astype(bool), self._major)
 
     def _subclasses(self, domain: int) -> Classes:
         names = self._within(domain, *self._names[domain])
