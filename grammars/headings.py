@@ -73,12 +73,14 @@ def numeric_columns(rows: Sequence[Row]) -> list[int]:
         index
         for index, cells in enumerate(columns)
         if is_numeric(cells)
-        and (len(cells) < 3 or cells != [str(n) for n in range(1, len(cells) + 1)])
+        and (index > 0 or len(cells) < 3 or cells != [str(n) for n in range(1, len(cells) + 1)])
     ]
 
 
 def _stands_out(cell: str, below: Sequence[str]) -> bool:
     """Whether it has a capital where no word below has one, or no spaces where they all do."""
+    if re.fullmatch(r"\S{1,3}( \S{1,2})+", cell):  # Segments.
+        return False
     text = "\n".join(below)
     spaced = len(cell) > 3 and " " not in cell and all(" " in word for word in below)
     capital = cell[:1].isupper() and (
@@ -93,7 +95,10 @@ def _is_title(cell: str, below: Sequence[Row]) -> bool:
         return False
     words, firsts = heading_words(cell), _column(below, 0)
     plain = 2 * sum(map(_is_plain, firsts)) > len(firsts)
-    if any(len(word) > 3 - (len(words) > 1) and _LABEL.fullmatch(word) for word in words):
+    if any(
+        len(word) > 3 - cell[0].isupper() * (len(words) > 1) and _LABEL.fullmatch(word)
+        for word in words
+    ):
         return cell.isascii() or len(words) > 2
     prose = re.match("[A-Z][a-z]{2}|[A-Z][a-z]* [a-z]{3}|[A-Z]{4,} [A-Z]{4}", cell)
     return bool(prose) and (len(words) > 1 or not plain) and _stands_out(cell, firsts)
@@ -108,13 +113,13 @@ def _is_header(cells: list[str], below: Sequence[Row]) -> bool:
         return True
     texts = [(cell, _column(below, i)) for i, cell in enumerate(cells) if cell and i not in numeric]
     words = [cell for cell, _ in texts[:2]]
-    if len(words) == 2 and all(map(_is_plain, words)) and words[1].startswith(words[0]):
+    if len(words) == 2 and words[1].isalpha() and words[1].startswith(words[0]):
         return False  # form, forms
     if words and all(map(_is_label, words)):
         return True
     capitals = {word[0] for word in words if word[0].isupper()}
     unlike = len(words) < 2 or len(capitals) == 2 or _likeness(*words) < 0.5
-    above_numbers = any(cells[index].casefold() not in MISSING for index in numeric)
+    above_numbers = any(len(cells[i]) > 3 and heading_words(cells[i]) for i in numeric)
     return unlike and (
         (above_numbers and len(below) > 1)
         or (bool(texts) and all(_stands_out(*pair) for pair in texts[:2]))
@@ -130,10 +135,10 @@ def split_header(
 
     A row for which `is_data` holds is neither.
     """
-    headings, rows = table.under_header(is_known)
+    last = _column(table.rows[-3:], 0)
+    is_wug = all(map(_is_plain, last))  # Among blick and gutch, wug is no heading.
+    headings, rows = table.under_header(lambda r: is_known(r) and not (is_wug and r == ["wug"]))
     plain = list(map(_is_plain, _column(rows, 0)))
-    if headings == ["wug"] and all(plain) and len(rows) == len(table.rows) - 1:
-        return [], table.rows
     if len(headings) == 1 and (any(plain) or headings == ["wug"]):
         remark(f"{table.name}: {headings[0]!r} is taken as a heading, and not as a word")
     if headings or not table.is_file:

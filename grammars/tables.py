@@ -9,8 +9,6 @@ Blank rows and lines that start with `#` are skipped. Every cell is text: `nan` 
 """
 
 import csv
-import io
-import math
 import os
 import re
 from collections import Counter
@@ -18,10 +16,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from phonolearn.fst.errors import InputError, LimitError, remark
 from phonolearn.fst.files import FileName, decode_text, display_name, read_bytes, read_text
+from phonolearn.grammars.sheets import given_rows, sheet_rows
 
 Source = FileName | Iterable[str | Sequence[object]]
 """A file name, or rows given in Python: strings for one column, sequences for several."""
@@ -133,28 +132,11 @@ def read_table(
     Without `comments`, rows that start with `#` are kept.
     """
     if not isinstance(source, str | os.PathLike):
-        return Table("the data", _tidy(enumerate(_given(source), 1), comments, None), False)
+        return Table("the data", _tidy(enumerate(given_rows(source), 1), comments, None), False)
     if _is_spreadsheet(source):
         name = display_name(source)
-        return Table(name, _tidy(enumerate(_sheet(source), 1), comments, name))
+        return Table(name, _tidy(enumerate(sheet_rows(source), 1), comments, name))
     return _parse(read_text(source, encoding), source, tabs_only, comments)
-
-
-def _given(source: Any) -> Iterator[list[str]]:
-    """Also the rows of a data frame, a dictionary, a list of dictionaries or an open file."""
-    if hasattr(source, "itertuples"):
-        header = [list(source.columns)] if isinstance(next(iter(source), 0), str) else []
-        source = [*header, *source.itertuples(index=False)]
-    keys = None
-    for row in source.items() if isinstance(source, Mapping) else source:
-        if isinstance(row, str):
-            yield row.split("\t")
-        elif isinstance(row, Mapping):
-            if keys is None:
-                yield list(map(_cell, keys := list(row)))
-            yield [_cell(row.get(key)) for key in keys]
-        else:
-            yield list(map(_cell, row if isinstance(row, Iterable) else [row]))
 
 
 def read_long_list(
@@ -274,28 +256,3 @@ def _split(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
 def _is_open(line: str) -> bool:
     """Whether a quoted cell may go on in the next line."""
     return line.count('"') % 2 == 1 and not line.startswith("#") and not line.endswith('"')
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, list | tuple):  # A word's segments.
-        return " ".join(map(str, value))
-    return "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
-
-
-def _sheet(path: FileName) -> list[list[str]]:
-    """The first sheet that holds anything."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(read_bytes(path)))
-        opened = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
-        sheets = {s.name: rows for s in opened if (rows := s.to_python(skip_empty_area=False))}
-    except CalamineError as error:
-        raise InputError(
-            f"cannot read this spreadsheet ({error}); save it again", display_name(path)
-        ) from None
-    if len(sheets) > 1:
-        remark(f"{display_name(path)}: reading only the first sheet, {next(iter(sheets))!r}")
-    return [list(map(_cell, row)) for row in next(iter(sheets.values()), [])]

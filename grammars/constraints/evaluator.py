@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from phonolearn.fst.errors import LimitError, located
 from phonolearn.fst.strings import Bools, Ints, Strings, spans
 from phonolearn.grammars.constraints.constraint import Markedness
 from phonolearn.grammars.constraints.patterns import (
@@ -22,6 +23,9 @@ from phonolearn.grammars.constraints.patterns import (
 )
 from phonolearn.grammars.segments import Chart
 
+MAX_STEPS = 30_000
+"""For one constraint. A step moves through all the words at once."""
+
 
 def _bits(flags: Bools) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
@@ -34,7 +38,7 @@ class _Layout:
         self.chart = chart
         sizes = np.maximum(2 * words.lengths, 1) if spaced else words.lengths + 1
         starts = np.cumsum(sizes) - sizes
-        self.count = len(words)
+        self.count, self.steps = len(words), 0
         self.owners = np.repeat(np.arange(len(words)), sizes)
         self.places = np.full(len(self.owners), len(chart) + 1, dtype=np.intp)
         within = spans(np.zeros_like(starts), words.lengths)
@@ -51,6 +55,9 @@ class _Layout:
 
     def cross(self, pattern: Pattern, at: int, forward: bool = True) -> int:
         """The far ends of the matches that have their near end at one of the positions `at`."""
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            raise LimitError(f"matching it takes over {MAX_STEPS:,} steps; nest fewer repeats")
         match pattern:
             case _ if not at:
                 return 0
@@ -127,9 +134,11 @@ class Evaluator:
             seen = words.keep(tier.members(self._chart)[words.labels]) if tier else words
             self._layouts[view] = _Layout(seen, self._chart, spaced=is_regex)
         layout = self._layouts[view]
-        if constraint.matches_once:
-            return np.minimum(layout.count_ends(constraint.pattern), 1)
-        return (layout.count_leftmost if is_regex else layout.count_ends)(constraint.pattern)
+        layout.steps = 0
+        with located(constraint.text[:80]):
+            if constraint.matches_once:
+                return np.minimum(layout.count_ends(constraint.pattern), 1)
+            return (layout.count_leftmost if is_regex else layout.count_ends)(constraint.pattern)
 
     def table(self, constraints: Sequence[Markedness]) -> Ints:
         """A row for each word and a column for each constraint."""

@@ -48,7 +48,7 @@ def simplified(words: Strings, primary_only: bool = False, weightless: bool = Fa
         return words
     weights, stresses = weights_and_stresses(np.arange(1, len(SYLLABLES) + 1))
     kept = np.where(primary_only & (stresses != MAIN), 0, stresses)
-    labels = np.append(0, syllable_labels(0 if weightless else weights, kept))
+    labels = np.append([0], syllable_labels(0 if weightless else weights, kept))
     return Strings(labels.astype(words.labels.dtype)[words.labels], words.lengths)
 
 

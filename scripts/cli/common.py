@@ -5,6 +5,7 @@
 - `encoding_option`, `json_option`, `output_option`: the usual options.
 - `report_option`, `write_report`: `--report FILE.html`. Reports are imported only if it is given.
 - `print_table`, `print_json`, `inform`: results on standard output, remarks on standard error.
+- `as_utf8`: a word on the command line, in any locale.
 - `words_or_file`: an argument that is either a file or the words themselves.
 """
 
@@ -149,7 +150,7 @@ def _is_table_name(text: str) -> bool:
     return bool(ending and difflib.get_close_matches(ending[1], ["txt", "tsv", "csv"]))
 
 
-def _as_utf8(word: str) -> str:
+def as_utf8(word: str) -> str:
     """The word, also if the locale could not decode it."""
     try:
         return word.encode(errors="surrogateescape").decode()
@@ -173,4 +174,4 @@ def words_or_file(arguments: Sequence[str]) -> Source:
         return first
     elif first.isalpha() and len(first) < 50 and (like := next(Path().glob(f"{first}.*"), None)):
         remark(f"{first} is taken as a word; the file is {like}")
-    return list(map(_as_utf8, arguments))
+    return list(map(as_utf8, arguments))

@@ -46,7 +46,10 @@ def _transcription_options(command: Callable[..., Any]) -> Callable[..., Any]:
     features = click.option(
         "--features", metavar="FILE", help="A feature chart, or ipa, arpabet or spelling."
     )
-    return nuclei(features(encoding_option(command)))
+    spelling = click.option(
+        "--spelling", "features", flag_value="spelling", help="Short for --features spelling."
+    )
+    return nuclei(features(spelling(encoding_option(command))))
 
 
 @click.command(cls=Command)

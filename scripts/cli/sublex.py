@@ -16,6 +16,7 @@ from phonolearn.learners.sublexical.learn import FITS, learn_sublexicons
 from phonolearn.learners.sublexical.simulation import run_simulation
 from phonolearn.scripts.cli.common import (
     Group,
+    as_utf8,
     check_format,
     encoding_option,
     inform,
@@ -153,7 +154,7 @@ def show(
 
     Example: phonolearn sublex show plurals.json --word wʌɡ
     """
-    model = load(model_file)
+    model, word = load(model_file), word and as_utf8(word)
     if isinstance(model, ParadigmModel):
         show_paradigms(model, word, table, top, as_json)
         write_report(report, [model_file], model)

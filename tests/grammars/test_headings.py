@@ -50,7 +50,9 @@ def test_pairs(saved, text):
     assert (list(lexicon.typed), lexicon.weights.tolist()) == (PAIRS, [1] * 4)
 
 
-@pytest.mark.parametrize("first", ["form\tforms", "word\twords", "go\twent", "Aachen\tAachens"])
+@pytest.mark.parametrize(
+    "first", ["form\tforms", "word\twords", "go\twent", "Test\tTests", "Aachen\tAachens"]
+)
 def test_a_first_pair_is_not_a_header(saved, first):
     lexicon = read_lexicon(saved(f"{first}\ncat\tcats\ndog\tdogs\nhen\thens\n"), "spelling")
     assert lexicon.typed[0] == tuple(first.split())
@@ -126,7 +128,15 @@ def test_a_title_over_wugs(saved, top):
     assert read_wugs(saved(f"{top}\nwʌɡ\nblɪk\n"), Chart.ipa()).texts == ["wʌɡ", "blɪk"]
 
 
-@pytest.mark.parametrize("words", [["wug", "blick"], ["Blick", "gutch", "heaf"], ["ka", "stem"]])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["wug", "blick"],
+        ["Blick", "gutch", "heaf"],
+        ["ka", "stem"],
+        ["Blick", "wug", "gutch", "heaf", "plo"],
+    ],
+)
 def test_a_first_wug_is_not_a_title(saved, words):
     assert read_wugs(saved("\n".join(words)), Chart.ipa()).texts == words
 

@@ -18,6 +18,7 @@ PAIRS = [("ka", "kat"), ("pi", "pin"), ("mu", "mus")]
         ("learners.sublexical.lexicon.MAX_INVENTORY", "different segments"),
         ("learners.sublexical.learn.MAX_SUBLEXICONS", "sublexicons"),
         ("grammars.constraints.parser.MAX_CONSTRAINTS", "constraints"),
+        ("grammars.constraints.evaluator.MAX_STEPS", "steps"),
     ],
 )
 def test_limits(monkeypatch, limit, things):

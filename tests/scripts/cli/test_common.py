@@ -100,3 +100,10 @@ def test_a_lack_of_memory_or_disk_is_one_line(monkeypatch, error):
 
     monkeypatch.setattr("phonolearn.scripts.cli.sublex.print_table", fail)
     assert str(error) in refusal("sublex", "wug", "m.json", "ka")
+
+
+@pytest.mark.parametrize("option", [["--spelling"], ["--features", "spelling"]])
+def test_stress_takes_the_spelling_option_that_messages_name(option):
+    Path("words.txt").write_text("лю\u0301ди\nпи\u0301ши\n", encoding="utf-8")
+    assert "--spelling" in refusal("stress", "learn", "words.txt")
+    assert command("stress", "learn", "words.txt", *option).status == 0
