@@ -82,6 +82,16 @@ class Alphabet:
         """Many words' labels."""
         return Strings.of(map(self.encode, words))
 
+    def spell(self, words: Strings) -> list[str]:
+        """Many words as text, with a space between symbols.
+
+        >>> Alphabet(["a", "sh"]).spell(Strings.of([[2, 1], [], [1]]))
+        ['sh a', '', 'a']
+        """
+        pieces = np.array(["\n", *(f"{symbol} " for symbol in self.symbols)], dtype=object)
+        ended = np.insert(words.labels, words.starts + words.lengths, 0)
+        return "".join(pieces[ended].tolist()).replace(" \n", "\n").split("\n")[:-1]
+
     def table(self) -> pynini.SymbolTable:
         """The OpenFst symbol table, which also serves as a pynini token type."""
         table = pynini.SymbolTable()

@@ -1,24 +1,28 @@
 """`ResultTable`: rows under named columns, which render as TSV, aligned text and HTML."""
 
-import csv
-import io
 import math
+import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import Any
 
 from phonolearn.fst import markup
 
 Cell = str | int | float | None
 MAX_SHOWN_CELLS = 10_000
 """HTML shows as many whole rows as this allows, and counts the rest."""
+_BLOCK = 5000
+_FORMULA = ("=", "+", "-", "@")
+_NUMBER = "{:.6g}".format
 
 
 def cell_text(cell: Cell) -> str:
     """A cell as people read it: numbers to six significant digits, nothing for `None`."""
     if cell is None:
         return ""
-    return f"{cell:.6g}" if isinstance(cell, float) else str(cell)
+    return _NUMBER(cell) if isinstance(cell, float) else str(cell)
 
 
 def rounded(cells: Sequence[Cell]) -> list[str]:
@@ -40,9 +44,23 @@ def rounded(cells: Sequence[Cell]) -> list[str]:
 
 def _inert(cell: Cell) -> str:
     """A leading space stops spreadsheets from taking text for a formula; our reader drops it."""
-    if isinstance(cell, str):
-        return " " + cell if cell.startswith(("=", "+", "-", "@")) else cell
-    return cell_text(cell)
+    if not isinstance(cell, str):
+        return cell_text(cell)
+    text = " " + cell if cell.startswith(_FORMULA) else cell
+    return '"' + text.replace('"', '""') + '"' if re.search('["\t\r\n]', text) else text
+
+
+def _tsv_column(cells: Sequence[Any]) -> Iterable[str]:
+    """A column of plain numbers or plain text needs no look at each cell."""
+    kinds = set(map(type, cells))
+    if kinds == {float}:
+        return map(_NUMBER, cells)
+    if kinds == {str}:
+        text = "\0" + "\0".join(cells)
+        signs = (f"\0{sign}" for sign in _FORMULA if sign in text)
+        if not any(mark in text for mark in (*'"\t\r\n', *signs)):
+            return cells
+    return map(_inert, cells)
 
 
 def _width(text: str) -> int:
@@ -75,11 +93,14 @@ class ResultTable:
 
     def tsv(self) -> str:
         """Tab-separated, with a header."""
-        text = io.StringIO()
-        writer = csv.writer(text, delimiter="\t", lineterminator="\n")
-        writer.writerow(map(_inert, self.columns))
-        writer.writerows(map(_inert, row) for row in self.rows)
-        return text.getvalue()
+        return "".join(self.tsv_blocks())
+
+    def tsv_blocks(self) -> Iterator[str]:
+        """`tsv` in pieces, for a long table."""
+        blocks = (self.rows[start : start + _BLOCK] for start in range(0, len(self), _BLOCK))
+        for rows in chain([[self.columns]], blocks):
+            columns = map(_tsv_column, zip(*rows, strict=True))
+            yield "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
 
     def __repr__(self) -> str:
         lines = [list(map(cell_text, row)) for row in (self.columns, *self.rows)]

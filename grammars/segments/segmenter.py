@@ -58,7 +58,16 @@ class Style(NamedTuple):
                     onset -= 1
                 mark, symbols[vowel] = symbols[vowel][0], symbols[vowel][1:]
                 symbols[onset] = mark + symbols[onset]
-        text = self.separator.join(symbols)
+        return self._separated(" ".join(symbols))
+
+    def write_spaced(self, words: Sequence[str], chart: Chart) -> str:
+        """`write`, a line for each of many words that are already text with spaces."""
+        if self.leads:
+            return "\n".join(self.write(chart.alphabet.encode(w.split()), chart) for w in words)
+        return self._separated("\n".join(words))
+
+    def _separated(self, spaced: str) -> str:
+        text = spaced.replace(" ", self.separator)
         return text if self.separator else text.replace(SPACE, " ")
 
 

@@ -96,8 +96,11 @@ class SublexicalModel:
         candidates = self.candidates(bases, chart)
         shares = probabilities(self.harmonies(candidates), candidates.base)
         totals = np.bincount(candidates.outcome, shares)[candidates.outcome]
-        order = np.lexsort((-shares, candidates.outcome, -totals.round(12), candidates.base))
-        order = order[np.diff(candidates.outcome[order], prepend=-1) != 0]
+        peaks = np.zeros(len(candidates))
+        np.maximum.at(peaks, candidates.outcome, shares)
+        leading = np.flatnonzero(shares == peaks[candidates.outcome])
+        order = leading[np.unique(candidates.outcome[leading], return_index=True)[1]]
+        order = order[np.lexsort((-totals[order].round(12), candidates.base[order]))]
         return Predictions(
             candidates.chart,
             candidates.base[order],

@@ -7,6 +7,7 @@
 """
 
 from collections.abc import Sequence
+from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -73,15 +74,16 @@ def wug_table(wugs: Segmented, predictions: Predictions, operations: Sequence[st
     """A base that no operation applies to gets a row with no derivative."""
     chart, bases, forms, probability, ratings, operation, _ = predictions
     counts = np.bincount(bases, minlength=len(wugs.words)).tolist()
-    derivatives = zip(
-        forms, probability.tolist(), ratings.tolist(), operation.tolist(), strict=True
-    )
+    spaced = iter(chart.alphabet.spell(forms))
+    figures = probability.tolist(), ratings.tolist(), np.array(operations, object)[operation]
+    chances, scores, names = map(iter, figures)
     rows: list[Sequence[Cell]] = []
     for base, style, count in zip(wugs.texts, wugs.styles, counts, strict=True):
-        typed = typist(base, chart.kind == "ipa")
-        for _, (form, chance, score, index) in zip(range(count), derivatives, strict=False):
-            rows.append((base, typed(style.write(form, chart)), chance, score, operations[index]))
-        if not count:
+        if count:
+            text = style.write_spaced(list(islice(spaced, count)), chart)
+            typed = typist(base, chart.kind == "ipa")(text).split("\n")
+            rows += zip(repeat(base), typed, chances, scores, names, strict=False)
+        else:
             rows.append((base, "", None, None, ""))
     if 0 in counts:
         remark(f"no operation applies to {counts.count(0):,} of the words")

@@ -129,7 +129,8 @@ def write_report(path: str | None, sources: Sequence[str | None], *results: obje
 
 def print_table(table: ResultTable) -> None:
     """Aligned for a terminal, and TSV for anything else."""
-    click.echo(f"{table}\n" if sys.stdout.isatty() else table.tsv(), nl=False)
+    sys.stdout.writelines([f"{table}\n"] if sys.stdout.isatty() else table.tsv_blocks())
+    sys.stdout.flush()
 
 
 def print_json(summary: Mapping[str, object]) -> None:

@@ -1,5 +1,6 @@
 """The `phonolearn` command. A subcommand's module is imported only when it runs."""
 
+import gc
 import importlib
 import os
 import signal
@@ -81,6 +82,7 @@ def main() -> None:
     """The installed command."""
     # Our matrices are small: more BLAS threads only burn time waiting for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(100_000)  # Long tables are many small objects, none of them garbage.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     sys.exit(run())
