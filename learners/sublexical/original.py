@@ -23,7 +23,11 @@ from phonolearn.learners.sublexical.partition import Partition
 @dataclass(frozen=True)
 class OriginalFit:
     """`mu` and `sigma` serve constraints that have none. `use_size` and `use_z` are the two
-    factors of the formula, which the authors' own saved outputs mostly leave out."""
+    factors of the formula, which the authors' own saved outputs mostly leave out.
+
+    The original stops after 10,000 small steps, which holds its weights back as a prior would. We
+    converge, so no sigma counts for more than `max_sigma`, which reproduces its predictions.
+    """
 
     mu: float = 0.0
     sigma: float = 100_000.0
@@ -31,10 +35,11 @@ class OriginalFit:
     use_proper: bool = True
     use_size: bool = True
     use_z: bool = True
+    max_sigma: float = 100.0
 
     def __post_init__(self) -> None:
-        if self.sigma <= 0:
-            raise InputError("the default sigma must be above 0")
+        if not (self.sigma > 0 and self.max_sigma > 0):
+            raise InputError("sigma must be above 0")
 
 
 def _fit(violations: Ints, observed: Floats, priors: Sequence[Prior], fit: OriginalFit) -> Floats:
@@ -42,7 +47,7 @@ def _fit(violations: Ints, observed: Floats, priors: Sequence[Prior], fit: Origi
     from scipy.sparse import csr_array
 
     mu = np.array([fit.mu if prior.mu is None else prior.mu for prior in priors])
-    sigma = np.array([prior.sigma or fit.sigma for prior in priors])
+    sigma = np.minimum([prior.sigma or fit.sigma for prior in priors], fit.max_sigma)
     matrix = csr_array(violations)
     keys = np.asarray(matrix @ np.random.default_rng(0).random(len(priors)))
     _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)

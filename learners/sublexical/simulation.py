@@ -15,7 +15,7 @@ from phonolearn.grammars.sublexical import SublexicalModel, explain
 from phonolearn.grammars.sublexical.wugs import COLUMNS, read_wugs
 from phonolearn.learners.sublexical.config import Config, read_config
 from phonolearn.learners.sublexical.lexicon import read_lexicon
-from phonolearn.learners.sublexical.original import fit_original
+from phonolearn.learners.sublexical.original import OriginalFit, fit_original
 from phonolearn.learners.sublexical.partition import Partition, discover
 
 
@@ -77,9 +77,14 @@ class Simulation:
 
 
 def run_simulation(
-    path: FileName, *, use_size: bool = True, use_z: bool = True, encoding: str = "utf-8"
+    path: FileName,
+    *,
+    use_size: bool = True,
+    use_z: bool = True,
+    max_sigma: float = OriginalFit.max_sigma,
+    encoding: str = "utf-8",
 ) -> Simulation:
-    """Learns and tests as the config says. `use_size` and `use_z` are those of `OriginalFit`."""
+    """Learns and tests as the config says. The other settings are those of `OriginalFit`."""
     config = read_config(path, encoding)
     files = config.files
     lexicon = read_lexicon(files["training"], files.get("features"), encoding)
@@ -91,7 +96,8 @@ def run_simulation(
         read_constraints(files["constraints"], chart, encoding) if "constraints" in files else []
     )
     partition = discover(replace(lexicon, chart=chart), config.settings)
-    fit = replace(config.fit, use_size=config.fit.use_size and use_size, use_z=use_z)
+    use_size &= config.fit.use_size
+    fit = replace(config.fit, use_size=use_size, use_z=use_z, max_sigma=max_sigma)
     model = fit_original(partition, priors, fit)
     if count := np.count_nonzero(partition.owners < 0):
         remark(f"{count:,} of {len(lexicon):,} pairs are in no productive sublexicon")

@@ -13,6 +13,7 @@ from phonolearn.grammars.sublexical import explain, load
 from phonolearn.learners.sublexical import evaluation
 from phonolearn.learners.sublexical.examples import EXAMPLES, example
 from phonolearn.learners.sublexical.learn import FITS, learn_sublexicons
+from phonolearn.learners.sublexical.original import OriginalFit
 from phonolearn.learners.sublexical.simulation import run_simulation
 from phonolearn.scripts.cli.common import (
     Group,
@@ -226,6 +227,12 @@ def evaluate(
 @click.option("--out", metavar="DIR", help="Write the result tables and the model here.")
 @click.option("--size/--no-size", "use_size", default=True, help="Favor large sublexicons.")
 @click.option("--z/--no-z", "use_z", default=True, help="Normalise each gatekeeper.")
+@click.option(
+    "--max-sigma",
+    default=OriginalFit.max_sigma,
+    show_default=True,
+    help="The widest prior. It stands for the original's early stop.",
+)
 @report_option
 @json_option
 @encoding_option

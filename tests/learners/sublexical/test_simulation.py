@@ -82,6 +82,7 @@ def test_hebrew_covers_more_than_the_originals_operations():
     [
         "english_plural-conf1segmental",
         "english_plural-conf2featural",
+        "english_plural-conf3small",
         "english_past-conf1",
         "english_past-conf1sorted8",
         "rotuman-conf",
@@ -93,6 +94,14 @@ def test_probabilities_agree_with_the_originals(name):
     theirs = rows(f"original/predictions/{name}.tsv")
     pairs = [(float(r["probability"]), ours.get((r["base"], r["derivative"]), 0)) for r in theirs]
     assert np.corrcoef(np.transpose(pairs))[0, 1] > 0.99
+
+
+def test_an_unbounded_sigma_parts_from_the_original():
+    path = data("simulations/english_plural/_conf3small.txt")
+    bounded, free = (
+        command("sublex", "run", path, *options).rows[0] for options in ([], ["--max-sigma", "inf"])
+    )
+    assert (bounded["derivative"][-3:], free["derivative"][-3:]) == ("F S", "F Z")
 
 
 @pytest.fixture
