@@ -2,9 +2,11 @@
 
 - `Edit`: one difference between a base and its derivative.
 - `Aligner.align`: the cheapest sets of edits. Ties are kept.
+- `aligned`: those of each pair in a lexicon, and any that keep a known affix whole.
 - `slides`: the other places where the same insertion or deletion could stand (15).
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -13,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from phonolearn.grammars.segments import Chart
+from phonolearn.learners.sublexical.lexicon import Lexicon
 from phonolearn.learners.sublexical.settings import Settings
 
 Labels = tuple[int, ...]
@@ -36,7 +39,7 @@ class Aligner:
 
     def __init__(self, chart: Chart, settings: Settings) -> None:
         self._chart, self._settings = chart, settings
-        self.align = cache(self._align)
+        self._cheapest = cache(self._align)
         unlike = np.zeros((len(chart) + 1, len(chart) + 1))
         for feature in chart.features:
             values = np.unique(chart.column(feature), return_inverse=True)[1]
@@ -46,6 +49,16 @@ class Aligner:
         costs[chart.is_vowel[:, None] != chart.is_vowel] = np.inf
         np.fill_diagonal(costs, 0)
         self._substitution: list[list[float]] = costs.tolist()
+
+    def align(self, base: Labels, form: Labels) -> list[Alignment]:
+        """The ends that the words share are left as they are."""
+        head, tail, most = 0, 0, min(len(base), len(form))
+        while head < most and base[head] == form[head]:
+            head += 1
+        while head + tail < most and base[~tail] == form[~tail]:
+            tail += 1
+        found = self._cheapest(base[head : len(base) - tail], form[head : len(form) - tail])
+        return [tuple([Edit(head + gap, old, new) for gap, old, new in edits]) for edits in found]
 
     def _table(self, source: Labels, target: Labels) -> list[list[float]]:
         """The cost of aligning each prefix of `source` with each prefix of `target`."""
@@ -122,6 +135,50 @@ class Aligner:
             differing = {name for name, _ in self._chart.difference(source[0], target[0])}
             return bool(self._chart.is_vowel[source[0]]) and not differing <= _PROSODIC
         return False
+
+
+def _affixes(lexicon: Lexicon) -> tuple[set[Labels], set[Labels]]:
+    """The prefixes and the suffixes that several pairs add, with no other change."""
+    prefixes, suffixes = Counter[Labels](), Counter[Labels]()
+    for base, form in zip(lexicon.bases, lexicon.derivatives, strict=True):
+        if form[: len(base)] == base:
+            suffixes[form[len(base) :]] += 1
+        elif form[-len(base) :] == base:
+            prefixes[form[: -len(base)]] += 1
+    return {a for a, n in prefixes.items() if n > 1}, {a for a, n in suffixes.items() if n > 1}
+
+
+def _stems(
+    form: Labels, end: int, prefixes: set[Labels], suffixes: set[Labels]
+) -> Iterator[tuple[Alignment, Labels, Alignment]]:
+    """The form without its longest known prefix, and suffix, between the edits that add those."""
+    cuts = range(1, len(form))
+    if cut := max((cut for cut in cuts if form[:cut] in prefixes), default=0):
+        yield (Edit(0, (), form[:cut]),), form[cut:], ()
+    if cut := min((cut for cut in cuts if form[cut:] in suffixes), default=0):
+        yield (), form[:cut], (Edit(end, (), form[cut:]),)
+
+
+def aligned(lexicon: Lexicon, settings: Settings) -> Iterator[tuple[Labels, list[Alignment]]]:
+    """Each base with its alignments.
+
+    The cheapest may cut up an affix: *bebek*, *bebein* gains [i] and has [n] for [k]. So if other
+    pairs add just [i n], that is also set aside first, provided that it takes no more edits.
+    """
+    aligner = Aligner(lexicon.chart, settings)
+    affixes = _affixes(lexicon) if settings.simple_changes else (set(), set())
+    for base, form in zip(lexicon.bases, lexicon.derivatives, strict=True):
+        alignments = aligner.align(base, form)
+        if (most := len(alignments[0])) > 1:
+            for before, stem, after in _stems(form, len(base), *affixes):
+                [affix] = before + after
+                if affix not in alignments[0]:
+                    alignments += [
+                        before + edits + after
+                        for edits in aligner.align(base, stem)
+                        if len(edits) < most and all(e.source or e.gap != affix.gap for e in edits)
+                    ]
+        yield base, list(dict.fromkeys(alignments))
 
 
 def slides(

@@ -14,8 +14,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 
-import numpy as np
-
 from phonolearn.grammars.operations import (
     Change,
     Copy,
@@ -29,7 +27,7 @@ from phonolearn.grammars.operations import (
     Template,
 )
 from phonolearn.grammars.segments import Chart
-from phonolearn.learners.sublexical.alignment import Aligner, Alignment, Labels, slides
+from phonolearn.learners.sublexical.alignment import Alignment, Labels, aligned, slides
 from phonolearn.learners.sublexical.lexicon import Lexicon
 from phonolearn.learners.sublexical.prosodic import LEAST, Insertion, copies, overwrites, templates
 from phonolearn.learners.sublexical.settings import Settings
@@ -156,22 +154,6 @@ def _statements(
             yield partial(Replace, segments=new, source=old * named)
 
 
-def _aligned(lexicon: Lexicon, settings: Settings) -> Iterator[tuple[Labels, int, list[Alignment]]]:
-    """Each base, how many segments it starts with unchanged, and its alignments from there on."""
-    aligner = Aligner(lexicon.chart, settings)
-    bases, derivatives = lexicon.bases, lexicon.derivatives
-    heads, tails = lexicon.shared_ends
-    tails = np.minimum(tails, np.minimum(bases.lengths, derivatives.lengths) - heads)
-    for base, form, head, tail in zip(
-        bases, derivatives, heads.tolist(), tails.tolist(), strict=True
-    ):
-        yield (
-            base,
-            head,
-            aligner.align(base[head : len(base) - tail], form[head : len(form) - tail]),
-        )
-
-
 def hypothesize(lexicon: Lexicon, settings: Settings) -> list[tuple[Change, ...]]:
     """Distinct sets of changes, each with its rarest change first."""
     chart = lexicon.chart
@@ -189,23 +171,23 @@ def hypothesize(lexicon: Lexicon, settings: Settings) -> list[tuple[Change, ...]
     analyses: Counter[tuple[_Options, ...]] = Counter()
     insertions: dict[Labels, dict[Insertion, tuple[list[_Options], int]]] = defaultdict(dict)
     revoweled = []
-    for row, (base, head, alignments) in enumerate(_aligned(lexicon, settings)):
+    for row, (base, alignments) in enumerate(aligned(lexicon, settings)):
         shape = bytes(map(kinds.__getitem__, base))
         for edits in alignments:
             analysis: list[_Options] = []
             low = 0
             for index, (gap, source, target) in enumerate(edits, 1):
-                high = head + edits[index].gap if index < len(edits) else len(base)
+                high = edits[index].gap if index < len(edits) else len(base)
                 options: _Options = ()
-                places = slides(head + gap, source, target, base, low, high)
+                places = slides(gap, source, target, base, low, high)
                 for at, old, new in places:
                     options += anchored(sites(shape, at, len(old)), old, new)
                 if not source:
                     insertions[target][base, tuple(places)] = (analysis, index - 1)
                 analysis.append(options)
-                low = head + gap + len(source)
+                low = gap + len(source)
             analyses[tuple(analysis)] += 1
-            if len(edits) > 1 and _is_revoweled(shape, head, edits, kinds):
+            if len(edits) > 1 and _is_revoweled(shape, edits, kinds):
                 revoweled.append(row)
     wholes: list[Change] = []
     if settings.simple_changes and settings.nuclei:
@@ -231,12 +213,10 @@ def hypothesize(lexicon: Lexicon, settings: Settings) -> list[tuple[Change, ...]
     return [*listed, *zip(wholes)]
 
 
-def _is_revoweled(shape: bytes, head: int, edits: Alignment, kinds: Sequence[int]) -> bool:
+def _is_revoweled(shape: bytes, edits: Alignment, kinds: Sequence[int]) -> bool:
     """Whether every vowel of the base is edited, and several are lost or come inside it."""
-    if any(shape[:head]):
-        return False
     lost = sum(kinds[label] > 0 for edit in edits for label in edit.source)
-    inside = (edit for edit in edits if 0 < head + edit.gap < len(shape))
+    inside = (edit for edit in edits if 0 < edit.gap < len(shape))
     gained = sum(kinds[label] > 0 for edit in inside for label in edit.target)
     return lost == len(shape) - shape.count(0) and max(lost, gained) > 1
 
