@@ -13,7 +13,7 @@ import numpy as np
 from phonolearn.fst.strings import Bools, Floats, Strings
 from phonolearn.grammars.constraints import Constraint, Markedness, Prior, parse_constraint
 from phonolearn.grammars.maxent import sums
-from phonolearn.grammars.sublexical import SublexicalModel
+from phonolearn.grammars.sublexical import Candidates, SublexicalModel
 from phonolearn.learners.sublexical.induction.classes import Inventory
 from phonolearn.learners.sublexical.induction.dense import FormPrior, fit_dense
 from phonolearn.learners.sublexical.induction.evidence import (
@@ -96,12 +96,12 @@ def _student_weights(totals: Floats, count: int) -> Floats:
 
 
 def fit_conditional(
-    partition: Partition, priors: Sequence[Prior], fit: str, induce: bool
+    partition: Partition, priors: Sequence[Prior], fit: str, induce: bool, whole: bool = True
 ) -> SublexicalModel:
     """Each sublexicon weighs constraints on the base; all share the weights on the derivative.
 
-    `fit` is "lexicon" or "judgements". Sublexicons that make the same change share evidence, so
-    an operation may own no pair.
+    `fit` is "lexicon" or "judgements". Constraints on the derivative are induced only if the
+    operations are `whole`: a factor's derivatives are not those that the model will give.
     """
     lexicon, operations = partition.lexicon, partition.operations
     model, chart = replace(partition.to_model(), fit=fit), operations[0].chart
@@ -117,7 +117,7 @@ def fit_conditional(
     weights *= softening
     if induce:
         words = Strings.joined([words, blends(words, found.rarity, chart.is_vowel, found.sides)])
-    candidates, groups = partition.candidates_for(words), groups_of(operations)
+    candidates, groups = Candidates(operations, words), groups_of(operations)
     evidence = evidence_of(partition, candidates, weights)
 
     given = [prior.constraint for prior in priors]
@@ -131,7 +131,7 @@ def fit_conditional(
     if induce:
         inventory = Inventory(chart)
         frames = frames_for(words, inventory, found.places, found.tiers)
-        shapes = shape_table(candidates, inventory)
+        shapes = shape_table(candidates, inventory) if whole else analyst_table(candidates, [])
         induced = coordinates(frames, evidence.totals, found.rarity)
         columns = np.hstack([columns, _INDUCED * induced])
         zeros = np.zeros(len(shapes.constraints))

@@ -12,7 +12,8 @@ from phonolearn.grammars.sublexical import SublexicalModel
 from phonolearn.grammars.tables import Source, Table, read_table
 from phonolearn.learners.paradigms import learn_paradigms
 from phonolearn.learners.sublexical.conditional import fit_conditional
-from phonolearn.learners.sublexical.factoring import cross, fit_factored
+from phonolearn.learners.sublexical.crossing import cross
+from phonolearn.learners.sublexical.factoring import fit_factored
 from phonolearn.learners.sublexical.lexicon import Lexicon, lexicon_of
 from phonolearn.learners.sublexical.original import OriginalFit, fit_original
 from phonolearn.learners.sublexical.partition import Partition, discover, impose
@@ -99,5 +100,5 @@ def learn_sublexicons(
     if factored or (factored is None and operations is None):
         crossing = cross(partition)
         if factored or crossing.is_free:
-            return fit_factored(crossing, fitted)
+            return fit_factored(crossing, partial(fitted, whole=False))
     return fitted(partition)

@@ -13,7 +13,7 @@ from operator import attrgetter
 import numpy as np
 
 from phonolearn.fst.errors import InputError, located, remark
-from phonolearn.fst.strings import Bools, Ints, Strings
+from phonolearn.fst.strings import Ints
 from phonolearn.grammars.operations import Change, Delete, Operation, Replace, Words, together
 from phonolearn.grammars.sublexical import Candidates, SublexicalModel, Sublexicon
 from phonolearn.grammars.sublexical.sublexicon import Consumed
@@ -39,31 +39,17 @@ _EXAMPLES, _CONSUMED = 5, 200
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Partition:
-    """Pair i of the lexicon is in the sublexicon of `operations[owners[i]]`, or in none if -1.
-
-    `blocked` has a row for each distinct base, of the operations that a fit is not to try on it.
-    """
+    """Pair i of the lexicon is in the sublexicon of `operations[owners[i]]`, or in none if -1."""
 
     lexicon: Lexicon
     operations: Sequence[Operation]
     owners: Ints
     consumed: tuple[Consumed, ...] = ()
-    blocked: Bools | None = None
-
-    def candidates_for(self, words: Strings) -> Candidates:
-        """`words` are the lexicon's `distinct_bases`, and then perhaps others."""
-        if self.blocked is None:
-            return Candidates(self.operations, words)
-        tried = np.ones((len(self.operations), len(words)), dtype=bool)
-        tried[:, : len(self.blocked)] = ~self.blocked.T
-        bases = Words(words, self.lexicon.chart)
-        pairs = zip(self.operations, map(np.flatnonzero, tried), strict=True)
-        return Candidates(self.operations, words, [op.apply(bases, rows) for op, rows in pairs])
 
     @cached_property
     def candidates(self) -> Candidates:
         """What each operation makes of each of the lexicon's `distinct_bases`."""
-        return self.candidates_for(self.lexicon.distinct_bases)
+        return Candidates(self.operations, self.lexicon.distinct_bases)
 
     @cached_property
     def attested(self) -> Ints:

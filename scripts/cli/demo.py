@@ -11,6 +11,7 @@ from phonolearn.grammars.stress import StressGrammar
 from phonolearn.grammars.sublexical import SublexicalModel, explain
 from phonolearn.learners import learn_stress, learn_sublexicons
 from phonolearn.learners.sublexical.examples import EXAMPLES, example
+from phonolearn.learners.sublexical.lexicon import read_lexicon
 from phonolearn.scripts.cli.common import Command, inform
 
 _NEW_SHAPES = ("L L L L L L", "L L L H L H L")
@@ -33,7 +34,7 @@ def demo(out: str | None) -> None:
     click.echo("stress the leftmost heavy syllable, or else the last. On longer words:\n")
     click.echo(ResultTable(("weights", "stressed"), [(w, *grammar.assign(w)) for w in _NEW_SHAPES]))
 
-    model = learn_sublexicons(example("english"), min_size=10)
+    model = learn_sublexicons(read_lexicon(example("english")), min_size=10)
     click.echo(f"\n\nThe English plural, from {model.pairs:,} pairs\n")
     click.echo(f"{explain.sublexicon_table(model)}\n")
     rows = [

@@ -79,11 +79,13 @@ def _withheld() -> ResultTable:
     possible = [kinds for kinds in triples if len({vowel for vowel, _ in kinds}) > 1]
     for kinds in random.Random(0).sample(possible, SPLITS):
         training, held = withholding(rows, kinds)
-        model = learn_sublexicons(training)
+        model = learn_sublexicons(lexicon := read_lexicon(training))
         scores = score_pairs(model, read_lexicon(held, model.chart))
-        table.append((", ".join(map(" ".join, kinds)), scores["words"], scores["accuracy"]))
-    mean = float(np.mean([accuracy for _, _, accuracy in table]))
-    return ResultTable(("withheld", "words", "accuracy"), [*table, ("mean", None, mean)])
+        kept = score_pairs(model, lexicon)["accuracy"]
+        table.append((", ".join(map(" ".join, kinds)), scores["words"], scores["accuracy"], kept))
+    means = np.mean([row[2:] for row in table], axis=0).tolist()
+    columns = ("withheld", "words", "accuracy", "training_accuracy")
+    return ResultTable(columns, [*table, ("mean", None, *means)])
 
 
 def main() -> None:

@@ -16,6 +16,7 @@ from phonolearn.fst.building import arc_count
 from phonolearn.fst.results import Cell, ResultTable
 from phonolearn.grammars.tables import read_table
 from phonolearn.learners.sublexical.learn import learn_sublexicons
+from phonolearn.learners.sublexical.lexicon import read_lexicon
 from phonolearn.scripts.dev.benchmarks.measure import DATA, call_seconds, command_cost
 
 FOLDER = DATA / "simulations"
@@ -30,7 +31,9 @@ def exports(folder: Path) -> ResultTable:
     """Induced models: their size, the command's cost, and the gap to `sublex wug`."""
     rows: list[list[Cell]] = []
     for name, (pairs, features) in MODELS.items():
-        model = learn_sublexicons(FOLDER / pairs, features=features and FOLDER / features)
+        model = learn_sublexicons(
+            read_lexicon(FOLDER / pairs, FOLDER / features if features else None)
+        )
         model.save(saved := folder / "model.json")
         cost = command_cost("sublex", "export", saved, "-o", folder / "model.fst", repeats=3)
         machine = fst.read_machine(folder / "model.fst")

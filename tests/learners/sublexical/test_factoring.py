@@ -6,7 +6,8 @@ import pytest
 from phonolearn.fst.errors import InputError
 from phonolearn.grammars.sublexical import load
 from phonolearn.learners import learn_sublexicons
-from phonolearn.learners.sublexical import factoring
+from phonolearn.learners.sublexical import gaps
+from phonolearn.learners.sublexical.crossing import cross
 from phonolearn.learners.sublexical.evaluation import score_pairs
 from phonolearn.learners.sublexical.lexicon import read_lexicon
 from phonolearn.learners.sublexical.partition import discover
@@ -27,20 +28,70 @@ def crossed(*missing):
     ]
 
 
-def test_withheld_turkish_combinations_are_generated_on_average():
-    """Single choices of three range from 0.6 to over 0.9; the benchmark lists twenty."""
-    rows = with_harmony(data("simulations/turkish/training.txt"))
-    assert len({kind for kind, _ in rows}) == 12
-    accuracies = []
-    for withheld in (
+@pytest.mark.parametrize(
+    "withheld",
+    [
         [("i", "faithful"), ("u", "deletion"), ("y", "voicing")],
         [("i", "deletion"), ("u", "faithful"), ("ɯ", "voicing")],
-    ):
-        training, held = withholding(rows, withheld)
-        model = learn_sublexicons(training)
-        assert sorted(s.size > 0 for s in model.sublexicons) == [False] * 3 + [True] * 9
-        accuracies.append(score_pairs(model, read_lexicon(held, model.chart))["accuracy"])
-    assert sum(accuracies) / len(accuracies) >= 0.7
+        [("i", "faithful"), ("u", "faithful"), ("y", "deletion")],
+    ],
+)
+def test_withheld_turkish_combinations_are_generated_and_the_others_kept(withheld):
+    """Not every choice of three reaches 0.7: voicing is too often lexical. See the benchmark."""
+    rows = with_harmony(data("simulations/turkish/training.txt"))
+    assert len({kind for kind, _ in rows}) == 12
+    training, held = withholding(rows, withheld)
+    model = learn_sublexicons(training)
+    assert sorted(s.size > 0 for s in model.sublexicons) == [False] * 3 + [True] * 9
+    assert sum(s.size for s in model.stem_changes) == sum(s.size for s in model.sublexicons)
+    assert score_pairs(model, read_lexicon(held, model.chart))["accuracy"] >= 0.7
+    assert score_pairs(model, read_lexicon(training, model.chart))["accuracy"] >= 0.8
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_real_gap_is_not_filled(step):
+    """Constructed: [t] palatalizes beside [i] alone. The mirror image has prefixes."""
+    pairs = [
+        (base[::step], (base[:-1] + "ʃi" if base.endswith("et") else form)[::step])
+        for base, form in crossed()
+    ]
+    pairs = [(base, form.replace("d", "t")) for base, form in pairs if "d" not in base]
+    model = learn_sublexicons(pairs)
+    assert model.affixes
+    for base, form in ("zat", "zatɯ"), ("zot", "zotu"), ("zet", "zeʃi"):
+        assert model.derive(base[::step])[0][:2] == (form[::step], pytest.approx(1, abs=0.2))
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_an_affix_that_follows_vowels_is_no_reason_to_delete_them(step):
+    pairs = crossed("ok") + [
+        (f"{onset}{vowel}", f"{onset}{vowel}s{suffix}")
+        for onset, (vowel, suffix) in itertools.product(["m", "l", "b", "sal"], HARMONY.items())
+    ]
+    model = learn_sublexicons([(b[::step], d[::step]) for b, d in pairs], delete="product")
+    for base, form in ("zo", "zosu"), ("za", "zasɯ"), ("zok", "zou"), ("zon", "zonu"):
+        assert model.derive(base[::step])[0].form == form[::step]
+
+
+@pytest.mark.parametrize(("step", "edge"), [(1, "right"), (-1, "left")])
+def test_an_affix_stays_whole_beside_a_deletion(step, edge):
+    """The cheapest alignment of *mak* with *maɯn* changes [k] to [n]."""
+    model = learn_sublexicons([(b[::step], f"{d}n"[::step]) for b, d in crossed("ok")])
+    assert {str(s.operation) for s in model.affixes} == {
+        f"add [{' '.join((vowel + 'n')[::step])}] at {edge} edge" for vowel in HARMONY.values()
+    }
+    assert model.derive("zok"[::step])[0].form == "zoun"[::step]
+
+
+def test_a_gap_is_filled_with_the_stress_of_its_models():
+    """Constructed: a final [k] is lost only after an unstressed vowel, never [o] in the sample."""
+    pairs = [
+        (stem + last, stem + last * (last != "k" or stem.startswith(onset + vowel)) + suffix)
+        for onset, (vowel, suffix), last in itertools.product("mlbs", HARMONY.items(), "snk")
+        for stem in (f"{onset}ˈ{vowel}l{vowel}", f"{onset}{vowel}lˈ{vowel}")
+    ]
+    model = learn_sublexicons([pair for pair in pairs if not pair[1].endswith("ou")])
+    assert [model.derive(word)[0].form for word in ("zˈolok", "zolˈok")] == ["zˈolou", "zolˈoku"]
 
 
 def test_an_unseen_combination_comes_first_only_if_factored():
@@ -55,7 +106,7 @@ def test_an_unseen_combination_comes_first_only_if_factored():
 def test_a_stem_change_has_one_name_with_every_affix():
     partition = discover(read_lexicon(crossed("op", "ep")), Settings())
     assert any("to [d]" in str(operation) for operation in partition.operations)
-    assert factoring.cross(partition).counts.shape == (3, 3)
+    assert cross(partition).counts.shape == (3, 3)
 
 
 def plurals():
@@ -104,6 +155,6 @@ def test_any_lexicon_can_be_factored():
 def test_guards(monkeypatch, caplog):
     with pytest.raises(InputError, match="original fit cannot be factored"):
         learn_sublexicons(crossed(), factored=True, fit="original")
-    monkeypatch.setattr(factoring, "MAX_UNSEEN", 1)
+    monkeypatch.setattr(gaps, "MAX_UNSEEN", 1)
     assert len(learn_sublexicons(crossed("ok", "et", "ep")).sublexicons) == 8
     assert "likeliest unseen combinations" in caplog.text
