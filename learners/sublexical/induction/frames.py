@@ -55,6 +55,8 @@ class Frame:
     spell: Callable[[_Names], list[str]]
     side: Side
     tier: str = ""
+    shorter: "Frame | None" = None
+    """A frame with a plainer way to write what leaves this one's last slot open."""
 
     def matches(self, choice: Choice) -> Bools:
         """The bases that violate the constraint."""
@@ -71,12 +73,22 @@ class Frame:
 
     def text(self, choice: Choice) -> str:
         """The constraint, in the handout's notation."""
+        if self.shorter and choice[-1] < 0:
+            same = tuple(map(_same_class, choice, self.slots, self.shorter.slots))
+            if same.count(-1) == choice[:-1].count(-1):
+                return self.shorter.text(same)
         chosen = zip(self.slots, choice, strict=True)
         parts = self.spell([slot.classes.names[i] if i >= 0 else None for slot, i in chosen])
         text = "*"
         for part in parts if self.side == "right" else reversed(parts):
             text += " " * (text[-1] not in "*#]" and part[0] not in "#[") + part
         return text + f" on {self.tier}" * bool(self.tier)
+
+
+def _same_class(index: int, slot: Slot, other: Slot) -> int:
+    """The other slot's class with the same members; -1 if there is none, or no class was given."""
+    same = np.flatnonzero((other.classes.members == slot.classes.members[index]).all(axis=1))
+    return int(same[0]) if index >= 0 and len(same) else -1
 
 
 def _leading(names: _Names, anything: str) -> list[str]:
@@ -154,7 +166,8 @@ class _Builder:
                 return [*(parts[:-1] or [vowel]), "#"]
             return [*parts, *filter(None, names[2:]), "#"]
 
-        return Frame(slots, spell, self.side)
+        tier = self.tier(self.chart.is_vowel, _RHYME[:2])
+        return Frame(slots, spell, self.side, shorter=tier)
 
 
 def _places(site: Site) -> set[tuple[Side, int]]:
