@@ -10,12 +10,17 @@ from phonolearn.grammars.maxent import fit_maxent, sums
 from phonolearn.grammars.operations import Operation, Words
 from phonolearn.grammars.sublexical import SublexicalModel, Sublexicon
 from phonolearn.learners.sublexical.crossing import Crossing, Factor
-from phonolearn.learners.sublexical.gaps import gaps_of
+from phonolearn.learners.sublexical.gaps import Gap, gaps_of
 from phonolearn.learners.sublexical.induction.evidence import pair_weights
 from phonolearn.learners.sublexical.partition import Partition
 
 _LOOSE, _TIGHT = 3.0, 0.3
 """The prior width of a combination's own weight: for a bound affix or a real gap, and otherwise."""
+_FAVOR, _OVERTURNED = 3.0, 0.1
+"""The most that an excluded combination's odds are multiplied by, and the largest share of its
+affix's training words that this may overturn."""
+_CLEAR = 0.01
+"""What is left of the lead of the first word that is not overturned."""
 
 
 def _projected(
@@ -32,11 +37,16 @@ def _projected(
     return Partition(lexicon, operations, owners[kept])
 
 
-def _joined(combination: Sublexicon, affix: Sublexicon, stem: Sublexicon, own: float) -> Sublexicon:
-    weights, bias = dict(affix.gatekeeper), affix.bias + stem.bias + own
+def _joined(combination: Sublexicon, affix: Sublexicon, stem: Sublexicon) -> Sublexicon:
+    weights, bias = dict(affix.gatekeeper), affix.bias + stem.bias
     for constraint, weight in stem.gatekeeper:
         weights[constraint] = weights.get(constraint, 0) + weight
     return replace(combination, bias=bias, gatekeeper=tuple(weights.items()))
+
+
+def _shifted(model: SublexicalModel, biases: Floats) -> SublexicalModel:
+    pairs = zip(model.sublexicons, biases.tolist(), strict=True)
+    return replace(model, sublexicons=tuple(replace(s, bias=s.bias + w) for s, w in pairs))
 
 
 def _cooccurring(model: SublexicalModel, partition: Partition, sigmas: Floats) -> SublexicalModel:
@@ -58,9 +68,28 @@ def _cooccurring(model: SublexicalModel, partition: Partition, sigmas: Floats) -
         offsets=fitted.harmonies(candidates),
         tolerance=1e-6,
     )
-    own = np.pad(weights, (0, len(model.sublexicons) - count)).tolist()
-    pairs = zip(model.sublexicons, own, strict=True)
-    return replace(model, sublexicons=tuple(replace(s, bias=s.bias + w) for s, w in pairs))
+    return _shifted(model, np.pad(weights, (0, len(model.sublexicons) - count)))
+
+
+def _favoring(
+    model: SublexicalModel, crossing: Crossing, whole: Partition, gaps: Sequence[Gap]
+) -> SublexicalModel:
+    """Raises the combinations that were kept out of the sample, as far as the sample allows.
+
+    New words include all of such a kind, but of other kinds only those that the sample missed.
+    """
+    own, candidates = np.zeros(len(model.sublexicons)), whole.candidates
+    harmonies = model.harmonies(candidates)
+    for index, gap in enumerate(gaps, len(own) - len(gaps)):
+        if gap.is_excluded:
+            rival, is_gap = np.full(len(candidates.bases), -np.inf), candidates.operation == index
+            rival[candidates.base[is_gap]] = harmonies[is_gap]
+            attested = whole.attested[crossing.rows[crossing.cells[0] == gap.affix]]
+            leads = harmonies[attested] - rival[candidates.base[attested]]
+            leads = np.append(leads[leads > 0], [np.inf])
+            allowed = np.quantile(leads, _OVERTURNED, method="lower") - _CLEAR
+            own[index] = np.clip(allowed, 0, np.log(_FAVOR))
+    return _shifted(model, own)
 
 
 def fit_factored(
@@ -81,15 +110,14 @@ def fit_factored(
     attested = _projected(seen, crossing.stems, crossing.stem, rows, bases).to_model()
 
     whole = replace(seen, operations=[*seen.operations, *(gap.operation for gap in gaps)])
-    cells = [(a, s, 0.0) for a, s in zip(crossing.affix, crossing.stem, strict=True)]
-    cells += [(gap.affix, gap.stem, gap.bias) for gap in gaps]
+    cells = [*zip(crossing.affix, crossing.stem, strict=True), *((g.affix, g.stem) for g in gaps)]
     model = whole.to_model()
     # An analyst's constraint on the derivative keeps the weight from the factor that it matters to.
     model = replace(
         model,
         sublexicons=tuple(
-            _joined(sublexicon, affixes.sublexicons[affix], stems.sublexicons[stem], own)
-            for sublexicon, (affix, stem, own) in zip(model.sublexicons, cells, strict=True)
+            _joined(sublexicon, affixes.sublexicons[affix], stems.sublexicons[stem])
+            for sublexicon, (affix, stem) in zip(model.sublexicons, cells, strict=True)
         ),
         shared=tuple(dict(sorted(affixes.shared + stems.shared, key=lambda c: abs(c[1]))).items()),
         fit=stems.fit,
@@ -101,6 +129,6 @@ def fit_factored(
     )
     sigmas = [_LOOSE if crossing.is_bound else _TIGHT] * len(seen.operations)
     sigmas += [_LOOSE for gap in gaps if gap.is_real]
-    return _cooccurring(
-        model, replace(seen, operations=whole.operations[: len(sigmas)]), np.array(sigmas)
-    )
+    fitted = replace(seen, operations=whole.operations[: len(sigmas)])
+    model = _cooccurring(model, fitted, np.array(sigmas))
+    return _favoring(model, crossing, whole, gaps)

@@ -3,7 +3,6 @@
 One that the language may have is filled with made-up bases, so that a fit does not learn the gap.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -26,18 +25,16 @@ _USUAL = 0.1
 """The share of an affix's words that a stem change must have, to be usual with it."""
 _REGULAR = 0.75
 """The rate at which a stem change counts as the rule in some context."""
-_EXCLUDED = 3.0
-"""What exclusion multiplies the odds by: new words have all of such a kind, but not of the rest."""
 
 
 class Gap(NamedTuple):
-    """`bases` fill it, each modelled on the pair in `models`. `bias` is its own weight."""
+    """`bases` fill it, each modelled on the pair in `models`."""
 
     operation: Operation
     affix: int
     stem: int
     is_real: bool
-    bias: float = 0.0
+    is_excluded: bool = False
     models: Ints = np.arange(0)
     bases: Strings = Strings.of([])
 
@@ -152,7 +149,7 @@ def gaps_of(crossing: Crossing, selector: SublexicalModel) -> list[Gap]:
         gap = Gap(operation, affix, stem, reason == "real")
         if not gap.is_real and (count := round(expected[affix, stem])):
             models, bases = _analogues(crossing, affix, stem, count, selector)
-            bias = math.log(_EXCLUDED) * (reason == "excluded" and 2 * len(models) > count)
-            gap = gap._replace(bias=bias, models=models, bases=bases)
+            is_excluded = reason == "excluded" and 2 * len(models) > count
+            gap = gap._replace(is_excluded=is_excluded, models=models, bases=bases)
         gaps.append(gap)
     return sorted(gaps, key=lambda gap: not gap.is_real)

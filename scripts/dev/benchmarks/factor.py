@@ -72,12 +72,12 @@ def _side_by_side() -> ResultTable:
     return ResultTable(("set", *names, "sublexical", "sublexical_p", "mgl_seconds"), rows)
 
 
-def _withheld() -> ResultTable:
+def _withheld(seed: int) -> ResultTable:
     rows, table = with_harmony(DATA / "simulations/turkish/training.txt"), []
     triples = itertools.combinations(sorted({kind for kind, _ in rows}), 3)
     # If all three have the same vowel, no training word has that suffix.
     possible = [kinds for kinds in triples if len({vowel for vowel, _ in kinds}) > 1]
-    for kinds in random.Random(0).sample(possible, SPLITS):
+    for kinds in random.Random(seed).sample(possible, SPLITS):
         training, held = withholding(rows, kinds)
         model = learn_sublexicons(lexicon := read_lexicon(training))
         scores = score_pairs(model, read_lexicon(held, model.chart))
@@ -90,7 +90,7 @@ def _withheld() -> ResultTable:
 
 def main() -> None:
     """Prints correlations with speakers and with the published MGL, and withheld accuracy."""
-    print(_side_by_side(), _withheld(), sep="\n\n")
+    print(_side_by_side(), _withheld(0), _withheld(1), sep="\n\n")
 
 
 if __name__ == "__main__":

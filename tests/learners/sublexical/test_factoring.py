@@ -34,6 +34,7 @@ def crossed(*missing):
         [("i", "faithful"), ("u", "deletion"), ("y", "voicing")],
         [("i", "deletion"), ("u", "faithful"), ("ɯ", "voicing")],
         [("i", "faithful"), ("u", "faithful"), ("y", "deletion")],
+        [("i", "deletion"), ("i", "voicing"), ("u", "faithful")],
     ],
 )
 def test_withheld_turkish_combinations_are_generated_and_the_others_kept(withheld):
