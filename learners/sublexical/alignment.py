@@ -159,11 +159,17 @@ def _stems(
         yield (), form[:cut], (Edit(end, (), form[cut:]),)
 
 
+def _clips(edits: Alignment, edge: int) -> bool:
+    """Whether segments are lost at this gap, and none are added there."""
+    there = [edit for edit in edits if edge in (edit.gap, edit.gap + len(edit.source))]
+    return bool(there) and not any(edit.target for edit in there)
+
+
 def aligned(lexicon: Lexicon, settings: Settings) -> Iterator[tuple[Labels, list[Alignment]]]:
     """Each base with its alignments.
 
     The cheapest may cut up an affix: *bebek*, *bebein* gains [i] and has [n] for [k]. So if other
-    pairs add just [i n], that is also set aside first, provided that it takes no more edits.
+    pairs add just [i n], a deletion beside that is proposed too, if it takes no more edits.
     """
     aligner = Aligner(lexicon.chart, settings)
     affixes = _affixes(lexicon) if settings.simple_changes else (set(), set())
@@ -171,12 +177,11 @@ def aligned(lexicon: Lexicon, settings: Settings) -> Iterator[tuple[Labels, list
         alignments = aligner.align(base, form)
         if (most := len(alignments[0])) > 1:
             for before, stem, after in _stems(form, len(base), *affixes):
-                [affix] = before + after
-                if affix not in alignments[0]:
+                if (before + after)[0] not in alignments[0]:
                     alignments += [
                         before + edits + after
                         for edits in aligner.align(base, stem)
-                        if len(edits) < most and all(e.source or e.gap != affix.gap for e in edits)
+                        if len(edits) < most and _clips(edits, 0 if before else len(base))
                     ]
         yield base, list(dict.fromkeys(alignments))
 

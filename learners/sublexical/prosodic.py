@@ -23,6 +23,8 @@ from phonolearn.learners.sublexical.lexicon import Lexicon
 
 LEAST = 3
 _MOSTLY = 0.75
+_RIVAL = 4
+"""A copy is not proposed where another gives the same string, and so many times as many others."""
 _SAMPLES = 6
 """How many of the words with one inserted string are searched for what it could be a copy of."""
 _LEFT, _RIGHT = Site("left"), Site("right")
@@ -114,7 +116,12 @@ def copies(insertions: Sequence[Sequence[Insertion]], chart: Chart) -> dict[Inse
         for copy, uses in evidence.items()
         if len(uses) >= LEAST and sum(n for n, _ in uses) >= _MOSTLY * sum(n for _, n in uses)
     }
-    return {insertion: ways & likely for insertion, ways in found.items() if ways & likely}
+
+    def widest(ways: set[Copy]) -> set[Copy]:
+        most = max(len(evidence[copy]) for copy in ways)
+        return {copy for copy in ways if _RIVAL * len(evidence[copy]) >= most}
+
+    return {key: widest(ways & likely) for key, ways in found.items() if ways & likely}
 
 
 def _pattern(root: Labels, form: Labels, chart: Chart) -> tuple[int | str, ...] | None:

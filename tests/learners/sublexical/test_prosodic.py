@@ -5,6 +5,7 @@ import random
 import pytest
 
 from phonolearn.learners import learn_sublexicons
+from phonolearn.learners.sublexical.hypotheses import hypothesize
 from phonolearn.learners.sublexical.lexicon import read_lexicon
 from phonolearn.learners.sublexical.partition import discover
 from phonolearn.learners.sublexical.settings import Settings
@@ -124,6 +125,16 @@ def test_vowel_harmony_is_not_copying():
     echoes = [(said(word), said(word) + word[-1][1]) for word in words]
     [operation] = discover(read_lexicon(echoes), Settings()).operations
     assert str(operation) == "add copy of (final nucleus) at right edge"
+
+
+def test_parts_of_a_long_copy_are_not_each_proposed_with_a_fixed_rest():
+    rng = random.Random(0)
+    words = [
+        [s for _ in range(3) for s in (rng.choice("ptkmns"), rng.choice("aiu"))] for _ in range(300)
+    ]
+    lexicon = read_lexicon([("".join(word), "".join(word[:4] + word)) for word in words])
+    copies = [c for changes in hypothesize(lexicon, Settings()) for c in changes if not c.fixed]
+    assert 0 < len(copies) < 100
 
 
 def test_two_examples_do_not_show_a_copy():
