@@ -13,7 +13,7 @@ from phonolearn.fst.files import FileName
 from phonolearn.fst.results import ResultTable
 from phonolearn.fst.strings import Floats, Strings
 from phonolearn.grammars.constraints import Constraint
-from phonolearn.grammars.maxent import probabilities
+from phonolearn.grammars.maxent import probabilities, sums
 from phonolearn.grammars.operations import together
 from phonolearn.grammars.segments import Chart, Segmented, segment
 from phonolearn.grammars.sublexical import export
@@ -95,7 +95,7 @@ class SublexicalModel:
         """`derive`, for many bases that are already segmented."""
         candidates = self.candidates(bases, chart)
         shares = probabilities(self.harmonies(candidates), candidates.base)
-        totals = np.bincount(candidates.outcome, shares)[candidates.outcome]
+        totals = sums(candidates.outcome, shares)[candidates.outcome]
         peaks = np.zeros(len(candidates))
         np.maximum.at(peaks, candidates.outcome, shares)
         leading = np.flatnonzero(shares == peaks[candidates.outcome])
