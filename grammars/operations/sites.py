@@ -127,7 +127,7 @@ class Words:
     @cached_property
     def padded(self) -> Ints:
         """The labels, with one more that stands for any place outside them."""
-        return np.append(self.strings.labels, 0)
+        return np.append(self.strings.labels, [0])
 
     @cached_property
     def _nuclei(self) -> tuple[Ints, Ints, Ints]:

@@ -99,7 +99,7 @@ def indicator(
     """A matrix whose rows have a 1 in the next so many of the `columns`."""
     from scipy.sparse import csr_array
 
-    starts = np.append(0, np.cumsum(lengths)).astype(np.int32)
+    starts = np.append([0], np.cumsum(lengths)).astype(np.int32)
     entries = (np.ones(len(columns), dtype), columns.astype(np.int32, copy=False), starts)
     return csr_array(entries, shape=(len(lengths), width))
 
