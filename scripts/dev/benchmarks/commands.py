@@ -137,7 +137,11 @@ def _experiments(scale: float) -> Iterator[Case]:
     cells = max(round(30 * scale), 1)
     grid = ['patterns = ["lhor"]', 'learners = ["fbnl"]', "sizes = [100]", f"seeds = {cells}"]
     _write("spec.toml", ['kind = "curve"', *grid])
-    yield "experiment spec.toml --jobs 1 --out out", cells, lambda: run_experiment("spec.toml", jobs=1)
+    yield (
+        "experiment spec.toml --jobs 1 --out out",
+        cells,
+        lambda: run_experiment("spec.toml", jobs=1),
+    )
 
 
 def main(names: Iterable[str] = ()) -> None:
