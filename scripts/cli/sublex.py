@@ -55,7 +55,10 @@ def chart_source(features: str | None, spelling: bool) -> str | None:
 
 @click.group(cls=Group)
 def sublex() -> None:
-    """Learn morphophonology from word pairs, and inflect nonce words."""
+    """Learn morphophonology from word pairs, and inflect nonce words.
+
+    Example: phonolearn sublex learn plurals.tsv -o plurals.json
+    """
 
 
 @sublex.command()
