@@ -64,6 +64,7 @@ def _pair_learners() -> dict[str, dict[str, Field]]:
     }
     for each in dataclasses.fields(Settings):
         sublexical[each.name] = Field(type(each.default), each.default, check(each.name))
+    sublexical["min_size"] = Field(int, None, check("min_size"))  # It follows the lexicon's size.
     return {"sublexical": sublexical, "mgl": {"confidence": Field(float, CONFIDENCE, _confidence)}}
 
 
@@ -134,6 +135,7 @@ def learn_pairs(method: Method, lexicon: "Lexicon", inputs: Inputs) -> Any:
     if method.learner == "mgl":
         return learners.learn_mgl(lexicon, **settings)
     which = settings.pop("constraints")
+    settings = {name: value for name, value in settings.items() if value is not None}
     return learners.learn_sublexicons(
         lexicon,
         constraints=None if which == "induced" else inputs.get("constraints"),

@@ -139,6 +139,15 @@ def test_cross_validation_has_the_librarys_folds():
     )
 
 
+def test_a_spec_has_the_librarys_default_threshold():
+    ratings = [("base", "derivative", "human"), ("mæn", "mɛn", 1), ("wʌɡ", "wʌɡz", 7)]
+    ratings.append(("hiːf", "hiːvz", 5))
+    lexicon = {"pairs": str(example("english")), "judgements": ratings}
+    results = run(kind="wug-test", lexicons={"english": lexicon}, learners="sublexical")
+    expected = evaluate(learn_sublexicons(example("english")), ratings)
+    assert results.table.column("pearson") == pytest.approx([expected["pearson"]], abs=1e-9)
+
+
 def test_no_word_of_a_list_is_both_learned_and_tested():
     words = [f"{a}aˈ{b}a{c}i" for a in "ptk" for b in "mns" for c in "lr"]
     seen = []
