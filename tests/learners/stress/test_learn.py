@@ -13,7 +13,7 @@ from phonolearn.grammars.stress.model import StressModel
 from phonolearn.learners import learn_stress
 from phonolearn.learners.stress.evaluation import assign_words, main_stress_accuracy
 from phonolearn.learners.stress.learn import learn_symbols
-from support import data
+from support import ROOT, data
 
 LHOR = stress.pattern("lhor")
 PAPER = stress.sample(LHOR, 4)
@@ -181,6 +181,12 @@ def test_a_saved_model_is_a_grammar(latin, tmp_path):
         fst.apply(latin.segment_transducer, "takantra").column("output")
     )
     assert json.loads(path.read_text("utf-8"))["learning"]["weight"] == "rhyme"
+
+
+def test_a_model_of_format_1_opens():
+    model = stress.pattern(ROOT / "tests" / "saved" / "stress-1.json")
+    table = model.assign_table(["takantra", "takatra"], best=True)
+    assert list(table.column("stressed")) == ["taˈkantra", "ˈtakatra"]
 
 
 @pytest.mark.parametrize(
