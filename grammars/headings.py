@@ -50,9 +50,19 @@ def _is_plain(cell: str) -> bool:
     return bool(re.fullmatch("[a-z]+", cell))
 
 
+def _compared(*words: str) -> SequenceMatcher[str]:
+    one, other = (word[:60].replace(" ", "").lower() for word in words)
+    return SequenceMatcher(None, one, other)
+
+
 def _likeness(one: str, other: str) -> float:
-    one, other = (word[:60].replace(" ", "").lower() for word in (one, other))
-    return SequenceMatcher(None, one, other).ratio()
+    return _compared(one, other).ratio()
+
+
+def _replaced(one: str, other: str) -> int:
+    """The letters that each word has and the other lacks; of the two counts, the smaller."""
+    *shared, (*lengths, _) = _compared(one, other).get_matching_blocks()
+    return min(lengths) - sum(block.size for block in shared)
 
 
 def _column(rows: Sequence[Row], index: int) -> list[str]:
@@ -95,6 +105,8 @@ def _is_title(cell: str, below: Sequence[Row]) -> bool:
         return False
     words, firsts = heading_words(cell), _column(below, 0)
     plain = 2 * sum(map(_is_plain, firsts)) > len(firsts)
+    if plain and _is_plain(cell) and len(below[-1].cells) == 1:
+        return False  # test, blick, gutch
     if any(
         len(word) > 3 - cell[0].isupper() * (len(words) > 1) and _LABEL.fullmatch(word)
         for word in words
@@ -154,7 +166,9 @@ def split_header(
             return [cell.casefold() for cell in row.cells], body
         if not _is_title(filled[0], below[min(_TITLES, len(below) // 3) :]):
             break
-        remark(f"{table.name}, line {row.line}: taken as a title: {filled[0]}")
+        may_be_word = " " not in filled[0] and len(below[-1].cells) == 1
+        remedy = "; if it is a word, put the heading `word` above it" * may_be_word
+        remark(f"{table.name}, line {row.line}: taken as a title: {filled[0]}{remedy}")
     else:
         index = min(len(rows), _TITLES)
     return [], rows[index:]
@@ -237,13 +251,18 @@ def number_column(
     return None
 
 
+def _may_be_headings(cells: list[str]) -> bool:
+    """Whether they have no phonetic letter, and are not spaced as segments."""
+    return not any(re.search(r"[\u0250-\u02ff]|(?<!\S)\S{1,3} \S{1,3}(?!\S)", c) for c in cells)
+
+
 def _check_pairs(table: Table, rows: list[Row], headed: bool) -> None:
     for row in rows:
         if row.cells[1] in _GAPS:
             raise table.error(f"{row.cells[1]!r} is not a word; fill it in, or remove the row", row)
-    if table.is_file and not headed and len(rows) > 3 and "".join(rows[0].cells).isascii():
-        first, *others = (_likeness(*row.cells[:2]) for row in rows[:20])
-        if first < 0.4 and min(others) >= 0.5:
+    if table.is_file and not headed and len(rows) > 3 and _may_be_headings(rows[0].cells[:2]):
+        first, *others = (_replaced(*row.cells[:2]) for row in rows[:GLANCE])
+        if first > 1 and 10 * sum(other >= first for other in others) < len(others):
             pair = " and ".join(map(repr, rows[0].cells[:2]))
             remark(f"{table.name}: {pair} are taken as words; as headings, write base, derivative")
 

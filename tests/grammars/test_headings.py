@@ -61,6 +61,8 @@ def test_a_first_pair_is_not_a_header(saved, first):
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        ("tekil\tçoğul\nev\tevler\nkol\tkollar\nel\teller\n", "'çoğul' are taken as words"),
+        ("einzahl\tmehrzahl\nuhr\tuhren\nhut\thüte\ntag\ttage\n", "'mehrzahl' are taken as"),
         ("ein\tviel\ncat\tcats\ndog\tdogs\nhen\thens\n", "'ein' and 'viel' are taken as words"),
         (f"#kæt#\t#kæts#\n{CLEAN}", "line 1: skipped as a comment"),
         ("plural\tsingular\nkats\tkat\n", "the bases are taken from column 2"),
@@ -134,11 +136,18 @@ def test_a_title_over_wugs(saved, top):
         ["wug", "blick"],
         ["Blick", "gutch", "heaf"],
         ["ka", "stem"],
+        ["test", "blick", "wug"],
         ["Blick", "wug", "gutch", "heaf", "plo"],
     ],
 )
 def test_a_first_wug_is_not_a_title(saved, words):
     assert read_wugs(saved("\n".join(words)), Chart.ipa()).texts == words
+
+
+def test_a_title_that_may_be_a_wug_has_a_remedy(saved, caplog):
+    read_wugs(saved("test\nwʌɡ\nblɪk\n"), Chart.ipa())
+    assert "if it is a word, put the heading `word` above it" in caplog.text
+    assert read_wugs(saved("word\ntest\nwʌɡ\n"), Chart.ipa()).texts == ["test", "wʌɡ"]
 
 
 def test_wugs_given_directly_have_no_heading_or_comment():
