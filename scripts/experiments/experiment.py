@@ -4,15 +4,15 @@
 - `sweep`: any function, over a grid of its arguments.
 """
 
-import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
 from typing import Any
 
 from phonolearn.fst.errors import InputError
 from phonolearn.fst.files import FileName
 from phonolearn.scripts.experiments.cells import Plan
 from phonolearn.scripts.experiments.folder import Folder
+from phonolearn.scripts.experiments.progress import progress_bar
 from phonolearn.scripts.experiments.results import Results
 from phonolearn.scripts.experiments.running import in_processes, on_cluster
 from phonolearn.scripts.experiments.spec import Spec, plan_spec, plan_sweep
@@ -20,28 +20,6 @@ from phonolearn.scripts.experiments.spec import Spec, plan_spec, plan_sweep
 MAX_JOBS = 1024
 _FEW = 500
 """This many quick cells are done sooner than worker processes would start."""
-
-
-@contextmanager
-def _progress(title: str, total: int, done: int, shown: bool) -> Iterator[Callable[[int], None]]:
-    """A function to call after each cell, with the number that have failed."""
-    if not shown:
-        yield lambda failed: None
-        return
-    from rich import progress
-    from rich.console import Console
-
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        progress.TextColumn("{task.fields[failed]}", "red"),
-    )
-    console = Console(stderr=True)
-    with progress.Progress(*columns, console=console, transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task(title[:40], total=total, completed=done, failed="")
-        yield lambda failed: bar.update(task, advance=1, failed=f"{failed} failed" * bool(failed))
 
 
 def run_plan(plan: Plan, out: FileName | None, jobs: int | None, scheduler: str | None) -> Results:
@@ -58,11 +36,10 @@ def run_plan(plan: Plan, out: FileName | None, jobs: int | None, scheduler: str 
         if scheduler is not None:
             finished = on_cluster(waiting, scheduler, plan.modules)
         else:
-            finished = in_processes(waiting, jobs or _usual_jobs(plan, len(waiting)))
-        shown = sys.stderr.isatty() or "ipykernel" in sys.modules
+            finished = in_processes(waiting, jobs or _usual_jobs(plan, len(waiting)), plan.modules)
         with ExitStack() as stack:
             save = stack.enter_context(folder.journal()) if folder else None
-            advance = stack.enter_context(_progress(plan.title, len(tasks), len(reused), shown))
+            advance = stack.enter_context(progress_bar(plan.title, len(tasks), len(reused)))
             for outcome in stack.enter_context(closing(finished)):
                 outcomes[outcome.key] = outcome
                 if save and not outcome.error:

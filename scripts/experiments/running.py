@@ -5,9 +5,9 @@
 """
 
 import itertools
-import sys
+import pickle
 import warnings
-from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack
 from typing import Any
@@ -17,13 +17,16 @@ from phonolearn.scripts.experiments.cells import Outcome, Task
 from phonolearn.scripts.experiments.fingerprints import versions
 
 Outcomes = Generator[Outcome, None, None]
+Packer = Callable[[Task], bytes]
 CONNECT_SECONDS = 10
 _DIED = "its process died, perhaps for lack of memory"
 
 
-def _pooled(tasks: Iterable[Task], jobs: int) -> Iterator[Outcome]:
+def _pooled(tasks: Iterable[Task], jobs: int, pack: Packer) -> Iterator[Outcome]:
     """One task to a batch, so that no finished cell waits, unsaved, for a slow one."""
     from joblib import Parallel, delayed, parallel_config
+
+    from phonolearn.scripts.experiments.packing import run_packed
 
     # Sums come out the same only if the linear algebra always has the same number of threads.
     with parallel_config("loky", inner_max_num_threads=1):
@@ -32,10 +35,10 @@ def _pooled(tasks: Iterable[Task], jobs: int) -> Iterator[Outcome]:
         )
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
-        yield from pool(delayed(Task.run)(task) for task in tasks)
+        yield from pool(delayed(run_packed)(task.key, pack(task)) for task in tasks)
 
 
-def in_processes(tasks: Sequence[Task], jobs: int) -> Outcomes:
+def in_processes(tasks: Sequence[Task], jobs: int, modules: Collection[str]) -> Outcomes:
     """One job is this process.
 
     If a worker dies, the cells that were under way are run again one at a time, so that only a
@@ -44,16 +47,22 @@ def in_processes(tasks: Sequence[Task], jobs: int) -> Outcomes:
     if jobs == 1:
         yield from map(Task.run, tasks)
         return
-    waiting = {task.key: task for task in tasks}
+    from joblib.externals.loky import get_reusable_executor
+
+    from phonolearn.scripts.experiments.packing import packer
+
+    # joblib would reuse an earlier run's workers, with its directory and its imported modules.
+    get_reusable_executor(reuse=True).shutdown()
+    waiting, pack = {task.key: task for task in tasks}, packer(modules)
     while waiting:
         try:
-            for outcome in _pooled(list(waiting.values()), jobs):
+            for outcome in _pooled(list(waiting.values()), jobs, pack):
                 del waiting[outcome.key]
                 yield outcome
         except BrokenExecutor:
             for key in list(itertools.islice(waiting, 2 * jobs)):
                 try:
-                    [outcome] = _pooled([waiting.pop(key)], jobs)
+                    [outcome] = _pooled([waiting.pop(key)], jobs, pack)
                 except BrokenExecutor:
                     outcome = Outcome(key, error=_DIED)
                 yield outcome
@@ -65,8 +74,9 @@ def on_cluster(tasks: Sequence[Task], address: str, modules: Collection[str]) ->
     This is dask's own client: joblib's dask backend waits forever for a task that the scheduler
     has given up on.
     """
+    from phonolearn.scripts.experiments.packing import packer
+
     try:
-        import cloudpickle
         import distributed
     except ImportError:
         raise InputError("a cluster needs dask; pip install 'phonolearn[cluster]'") from None
@@ -81,26 +91,22 @@ def on_cluster(tasks: Sequence[Task], address: str, modules: Collection[str]) ->
         stack.enter_context(client)
         if not client.nthreads():
             remark(f"waiting for a worker; start one with: dask worker {address}")
-        for name in set(modules) & set(sys.modules) - cloudpickle.list_registry_pickle_by_value():
-            cloudpickle.register_pickle_by_value(sys.modules[name])
-            stack.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
-        killed = set()
+        killed, pack = set(), packer(modules)
         try:
-            for outcome in _submitted(client, tasks):
+            for outcome in _submitted(client, tasks, pack):
                 if outcome.error == _DIED:
                     killed.add(outcome.key)
                 else:
                     yield outcome
             # The scheduler blames every task that a dying worker held.
             for task in (task for task in tasks if task.key in killed):
-                yield from _submitted(client, [task])
+                yield from _submitted(client, [task], pack)
         except (OSError, CancelledError, distributed.client.ClosedClientError):
             raise InputError(f"lost the scheduler at {address}; run again to resume") from None
 
 
-def _submitted(client: Any, tasks: Iterable[Task]) -> Iterator[Outcome]:
+def _submitted(client: Any, tasks: Iterable[Task], pack: Packer) -> Iterator[Outcome]:
     """Only a few tasks for each thread are out at once, since each carries its data."""
-    import cloudpickle
     import distributed
 
     waiting, keys = iter(tasks), dict[str, str]()
@@ -109,7 +115,7 @@ def _submitted(client: Any, tasks: Iterable[Task]) -> Iterator[Outcome]:
     def top_up() -> None:
         room = 16 * max(1, sum(client.nthreads().values())) - len(keys)
         if batch := list(itertools.islice(waiting, max(0, room))):
-            packed = list(map(cloudpickle.dumps, batch))
+            packed = list(map(pack, batch))
             futures = client.map(_run_packed, packed, wanted=versions(), pure=False)
             keys.update({f.key: task.key for f, task in zip(futures, batch, strict=True)})
             finished.update(futures)
@@ -129,13 +135,11 @@ def _submitted(client: Any, tasks: Iterable[Task]) -> Iterator[Outcome]:
 
 def _run_packed(packed: bytes, wanted: dict[str, str]) -> Outcome:
     """On a worker. The task comes as bytes, in which dask does not look for keys of its own."""
-    import cloudpickle
-
     for name, version in wanted.items():
         if versions()[name] != version:
             raise InputError(
                 f"a worker has {name} {versions()[name]}, not {version}; "
                 "install the same versions everywhere, and restart the workers"
             )
-    task: Task = cloudpickle.loads(packed)
+    task: Task = pickle.loads(packed)
     return task.run()

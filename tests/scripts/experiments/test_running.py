@@ -1,6 +1,7 @@
 """A sweep of over 1,000 cells, run serially, in processes and on a cluster, and interrupted."""
 
 import contextlib
+import importlib
 import json
 import os
 import pty
@@ -8,7 +9,9 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 import time
+import types
 from pathlib import Path
 
 import pytest
@@ -109,6 +112,83 @@ def test_a_cell_that_kills_its_process_fails_alone():
     assert "its process died" in results.failures.column("error")[0]
 
 
+MINE = """
+import functools
+FACTOR = 1
+@functools.cache
+def power(n):
+    return n and FACTOR * 2 * power(n - 1) or 1
+def hits(n):
+    return power(n) and power.cache_info().hits
+def late(n):
+    import theirs
+    return theirs.VALUE
+"""
+
+
+@pytest.fixture
+def module(tmp_path, monkeypatch):
+    """Writes a module of the user's, and imports it afresh."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def written(name, text):
+        (tmp_path / f"{name}.py").write_text(text)
+        sys.modules.pop(name, None)
+        importlib.invalidate_caches()
+        return importlib.import_module(name)
+
+    yield written
+    for name in "mine", "theirs":
+        sys.modules.pop(name, None)
+
+
+def values(function, **where):
+    return sweep(function, {"n": [1, 2, 3]}, **(where or {"jobs": 2})).table.column("value")
+
+
+def test_workers_run_a_function_as_it_is_now(module):
+    assert values(module("mine", MINE).power) == [2, 4, 8]
+    mine = module("mine", MINE.replace("2 *", "3 *"))
+    assert values(mine.power) == [3, 9, 27]
+    mine.FACTOR = 10
+    assert values(mine.power) == [30, 900, 27_000]
+    assert any(values(mine.hits))
+    for value in 1, 2:
+        module("theirs", f"VALUE = {value}")
+        assert values(mine.late) == [value] * 3
+
+
+def test_workers_have_the_present_directory(tmp_path, monkeypatch):
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        monkeypatch.chdir(tmp_path / name)
+        assert values(lambda n: Path.cwd().name) == [name] * 3
+
+
+def test_a_function_that_cannot_be_pickled(module):
+    text = "import threading\nLOCK = threading.Lock()\ndef f(n): return n + LOCK.locked()"
+    assert values(module("mine", text).f) == [1, 2, 3]
+    lock = threading.Lock()
+    with pytest.raises(InputError, match=r"cannot be sent to another process .*lock.* jobs=1"):
+        values(lambda n: lock.locked())
+
+
+def test_a_notebook_gets_a_progress_bar_without_widgets(monkeypatch):
+    shown = []
+
+    def display(bundle, **_):
+        shown.append(bundle["text/html"])
+        return types.SimpleNamespace(update=display)
+
+    shell = types.SimpleNamespace(kernel=None)
+    monkeypatch.setitem(sys.modules, "IPython", types.SimpleNamespace(get_ipython=lambda: shell))
+    monkeypatch.setitem(sys.modules, "IPython.display", types.SimpleNamespace(display=display))
+    sweep(lambda n: 1 / n, {"n": [0, 1]}, jobs=1, title="<b>")
+    assert shown[1] == '&lt;b&gt; <progress value="1" max="2"></progress> 1/2 1 failed'
+    assert shown[-1] == ""
+
+
 def test_a_terminal_gets_a_progress_bar(tmp_path):
     screen, terminal = pty.openpty()
     line = [*COMMAND, "table-2", "--out", tmp_path]
@@ -171,6 +251,10 @@ def test_workers_need_neither_the_files_nor_the_users_module(cluster, tmp_path, 
     results = run_experiment(spec, scheduler=cluster.scheduler.address)
     assert (results.counts["failed"], results.summary.column("accuracy")[1]) == (0, 0.75)
     assert results.table.rows == run_experiment(spec, jobs=1).table.rows
+
+
+def test_a_cached_function_travels_to_a_cluster(cluster, module):
+    assert values(module("mine", MINE).power, scheduler=cluster.scheduler.address) == [2, 4, 8]
 
 
 def test_a_cell_that_kills_a_clusters_workers_fails_alone(cluster):
