@@ -8,7 +8,6 @@
 import copyreg
 import dis
 import hashlib
-import importlib
 import os
 import platform
 import site
@@ -174,9 +173,12 @@ class Fingerprinter:
             members = {k: v for k, v in vars(value).items() if k not in _BOOKKEEPING}
             return [named, value.__bases__, members]
         used: dict[str, object] = dict(vars(value))
-        for step in _instructions(value.__code__):
-            if step.opname == "IMPORT_NAME":
-                used[f"import {step.argval}"] = importlib.import_module(step.argval)
+        steps = [s for s in _instructions(value.__code__) if s.opname != "EXTENDED_ARG"]
+        for number, step in enumerate(steps):
+            if step.opname == "IMPORT_NAME":  # As the function will, with the submodules it names.
+                level, names = (before.argval for before in steps[number - 2 : number])
+                imported = __import__(step.argval, value.__globals__, None, names, level)
+                used[f"import {level} {step.argval}"] = imported
             elif step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                 used[step.argval] = value.__globals__.get(step.argval)
         return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, used]

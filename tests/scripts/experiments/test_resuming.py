@@ -162,6 +162,21 @@ def test_a_function_counts_by_all_that_it_refers_to(fingerprint):
         assert len(set(hashes)) == len(hashes)
 
 
+@pytest.mark.parametrize("statement", ["from mine import part", "from . import part"])
+def test_a_submodule_imported_in_a_functions_body_counts(statement, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/__init__.py").write_text(f"def f():\n {statement}\n return part.VALUE")
+    for value, reused in (1, 0), (2, 0), (2, 1):
+        (tmp_path / "mine/part.py").write_text(f"VALUE = {value}")
+        importlib.invalidate_caches()
+        results = sweep(importlib.import_module("mine").f, {}, tmp_path / "out")
+        del sys.modules["mine"]
+        sys.modules.pop("mine.part", None)
+        assert (results.table.column("value"), results.counts["reused"]) == ([value], reused)
+
+
 def test_a_function_has_one_fingerprint_in_every_process(fingerprint, tmp_path):
     line = (
         f"import program, {fingerprints.__name__} as f; print(f.Fingerprinter()(program.learner))"
