@@ -15,12 +15,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pynini
 
 from phonolearn.fst.att import format_att
 from phonolearn.fst.errors import InputError
 from phonolearn.fst.files import read_bytes
 from phonolearn.fst.results import Cell
+from phonolearn.fst.strings import Strings
 from phonolearn.grammars import stress
 from phonolearn.grammars.stress.catalogue import entry_named, expanded
 from phonolearn.scripts.experiments.fields import Field, Section, is_list, within
@@ -172,6 +174,8 @@ def corpus_in(inputs: Inputs) -> "Corpus":
 
 
 def _wordlists(name: str, value: Any, place: Section, folder: Path) -> Iterator[Dataset]:
+    from phonolearn.learners.stress.phonotactics import learn_syllabifier
+
     entry = _main(value, place, "words", ("features", "nuclei", "primary_digit"))
     kept, here = _inputs(entry, ("words", "features"), folder)
     reading = {
@@ -179,8 +183,13 @@ def _wordlists(name: str, value: Any, place: Section, folder: Path) -> Iterator[
         "primary_digit": entry.one("primary_digit", Field(int, None, within(1, 2))),
     }
     with place.at():
-        size = len(set(corpus_in(here | reading).spellings()))
-    yield Dataset(name, "wordlists", kept | reading, size=size)
+        corpus = corpus_in(here | reading)
+    if reading["nuclei"] is not None:
+        with entry.at("nuclei"):
+            if isinstance(first := corpus.take(np.arange(1)).words, Strings):
+                raise InputError("these words are already syllables; drop this key")
+            learn_syllabifier(first, reading["nuclei"])
+    yield Dataset(name, "wordlists", kept | reading, size=len(set(corpus.spellings())))
 
 
 def lexicon_in(inputs: Inputs) -> "Lexicon":

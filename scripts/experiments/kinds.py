@@ -2,6 +2,7 @@
 
 - `KINDS`: each `Kind`, by the name that a spec gives it.
 - `Measured`: a cell's figures, and any tables of details.
+- `check_weight`: whether a weight criterion suits a word list.
 """
 
 from collections import Counter
@@ -15,9 +16,10 @@ from phonolearn.fst.alphabet import Alphabet, relabel, symbols_of
 from phonolearn.fst.att import parse_att
 from phonolearn.fst.building import chain
 from phonolearn.fst.counting import up_to
+from phonolearn.fst.errors import InputError
 from phonolearn.fst.language import canonical
 from phonolearn.fst.results import Cell, ResultTable
-from phonolearn.fst.strings import Ints
+from phonolearn.fst.strings import Ints, Strings
 from phonolearn.grammars import stress
 from phonolearn.grammars.stress.sampling import MAX_WORDS, check_length
 from phonolearn.learners.stress.convergence import identifies
@@ -87,6 +89,15 @@ def _corpus(inputs: Inputs) -> "Corpus":
         _LAST_CORPUS.clear()
         _LAST_CORPUS[inputs["digest"]] = corpus
     return corpus
+
+
+def check_weight(weight: str, inputs: Inputs) -> None:
+    """Raises `InputError` unless the criterion can weigh the syllables of a word list."""
+    from phonolearn.grammars.stress.weight import criterion
+
+    if isinstance(words := _corpus(inputs).words, Strings):
+        raise InputError("its words are already syllables; drop this key, or give transcriptions")
+    criterion(weight).tests(words.chart)
 
 
 def _held_out(

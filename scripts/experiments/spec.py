@@ -32,15 +32,23 @@ from phonolearn.scripts.experiments.fields import (
     within,
 )
 from phonolearn.scripts.experiments.fingerprints import Fingerprinter, cell_key
-from phonolearn.scripts.experiments.kinds import KINDS, Design, Kind, Measured, held_out_count
+from phonolearn.scripts.experiments.kinds import (
+    KINDS,
+    Design,
+    Kind,
+    Measured,
+    check_weight,
+    held_out_count,
+)
 from phonolearn.scripts.experiments.methods import Method, check_together, settings_of
 
 Spec = FileName | Mapping[str, Any]
 FORMAT_VERSION = 1
-RESERVED = ("error", "input", "version", "cell")
-"""The columns that end every row of results."""
+RESERVED = ("error", "input", "version", "cell", "cells")
+"""The columns that end every row of results, and the count in a table of means."""
 
 _SINGULAR = {"sizes": "size", "seeds": "seed"}
+_TITLES = {"wug-test": "Wug test", "ot-typology": "Learnability of an OT typology"}
 _ANYTHING = Field(object)
 
 
@@ -154,6 +162,15 @@ def _check_enough(spec: Section, dataset: Dataset, options: Mapping[str, Any]) -
                 )
 
 
+def _check_weights(spec: Section, dataset: Dataset, methods: Sequence[Method]) -> None:
+    ours = (method for method in methods if isinstance(method.learner, str))
+    for weight, label in {m.settings.get("weight"): m.label for m in ours}.items():
+        if weight not in (None, "auto", "none"):
+            key = f"learners.{label}.weight"
+            with spec.at(key), located(dataset.name), dataset.unpacked() as inputs:
+                check_weight(str(weight), inputs)
+
+
 def _measure(design: Design, method: Method, dataset: Dataset, options: dict[str, Any]) -> Measured:
     with dataset.unpacked() as inputs:
         return design.measure(method, inputs, **options)
@@ -195,7 +212,8 @@ def _plan(spec: Section, folder: Path, read: list[str]) -> Plan:
     design = kind[source := sources[0]]
     spec.only([*common, source, *design.options])
     spec.one("version", Field(int, FORMAT_VERSION, within(1, FORMAT_VERSION)))
-    title, grid = spec.one("title", Field(str, name.capitalize())), _options(spec, design)
+    title = spec.one("title", Field(str, _TITLES.get(name, name.capitalize())))
+    grid = _options(spec, design)
     spec = Section({"learners": design.learners, **spec.table})
     methods = list(_methods(spec, source, ["data", *grid[0], *RESERVED]))
     datasets = _datasets(spec, source, design, folder)
@@ -203,6 +221,8 @@ def _plan(spec: Section, folder: Path, read: list[str]) -> Plan:
         check_size(len(datasets) * len(methods) * len(grid))
     for dataset, options in itertools.product(datasets, grid):
         _check_enough(spec, dataset, options)
+    for dataset in datasets:
+        _check_weights(spec, dataset, methods)
 
     given = (place.table for _, _, place in spec.named("learners"))
     settings = tuple(dict.fromkeys(key for table in given for key in table if key != "learner"))

@@ -17,6 +17,8 @@ CURVE = 'kind = "curve"\npatterns = "amele"\nsizes = 10\n'
 FOLDS = 'kind = "cross-validation"\n'
 ULWA = FOLDS + 'lexicons = "ulwa"\nfolds = 2\n'
 WUGS = 'kind = "wug-test"\n[lexicons.a]\npairs = "ulwa"\n'
+SPOKEN = FOLDS + 'folds = 2\n[wordlists.a]\nwords = ["ˈpata", "ˈtaka"]\n'
+SYLLABIC = FOLDS + 'folds = 2\n[wordlists.a]\nwords = ["2 0", "2 0 0"]\n'
 MISTAKES = [
     ("", "kind: this key is missing; choose from convergence"),
     ("kind = curve", "this is not TOML: Invalid value (at line 1"),
@@ -65,6 +67,10 @@ MISTAKES = [
     (ULWA + "[learners.mgl]\nconfidence = 1", "learners.mgl.confidence: 1.0 is out of range"),
     (ULWA + '[learners.sublexical]\nmutations = "all"', "learners.sublexical.mutations: "),
     (ULWA + '[learners.sublexical]\nfit = "original"\nfactored = true', "learners.sublexical: "),
+    (SPOKEN + 'nuclei = "a+i"', "wordlists.a.nuclei: "),
+    (SPOKEN + '[learners.auto]\nweight = "H=[+lung]"', "learners.auto.weight: a: cannot read"),
+    (SYLLABIC + 'nuclei = "ai"', "wordlists.a.nuclei: these words are already syllables"),
+    (SYLLABIC + '[learners.fnl]\nweight = "rhyme"', "learners.fnl.weight: a: its words are"),
     (WUGS, "lexicons.a: a has no judgements"),
     (WUGS + 'judgments = "x"', "lexicons.a.judgments: there is no such key here; did you mean"),
     (WUGS + 'judgements = [["a", "b", 1]]', "lexicons.a.judgements: the data: a correlation"),
@@ -113,6 +119,8 @@ def test_mistakes_in_python():
         sweep(lambda a: a, {"a": 1, "b": 2})
     with pytest.raises(InputError, match=r"grid\.cell: the results have a column"):
         sweep(lambda cell: cell, {"cell": 1})
+    with pytest.raises(InputError, match=r"grid\.cells: the results have a column"):
+        sweep(lambda cells, seed: seed, {"cells": [4, 8], "seed": [0, 1]})
     with pytest.raises(LimitError, match="200,000 cells"):
         sweep(lambda a: a, {"a": range(10**30)})
     with pytest.raises(InputError, match=r"learners\.mine: the function cannot be called so"):
