@@ -1,11 +1,13 @@
 """`phonolearn experiment`."""
 
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import click
 
 from phonolearn.fst.errors import InputError
-from phonolearn.fst.files import read_text
+from phonolearn.fst.files import make_folder, read_text
 from phonolearn.fst.results import cell_text
 from phonolearn.scripts.cli.common import (
     Command,
@@ -21,7 +23,18 @@ from phonolearn.scripts.experiments.fields import among
 _SHOWN_FAILURES = 5
 
 
-@click.command(cls=Command)
+class _Experiment(Command):
+    """The report may go in the folder of results, which a first run has yet to make."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        out, report = ctx.params["out"], ctx.params["report"]
+        if out and report and Path(report).absolute().parent == Path(out).absolute():
+            with suppress(InputError):  # The check of the report's name then fails.
+                make_folder(out)
+        return super().invoke(ctx)
+
+
+@click.command(cls=_Experiment)
 @click.argument("spec")
 @click.option("--out", metavar="DIR", help="Save the cells, tables and figures here, and resume.")
 @click.option("--jobs", type=int, metavar="N", help="Processes to use.  [default: one a core]")

@@ -139,12 +139,16 @@ class Section:
     def named(self, key: str) -> Iterator[tuple[str, Any, "Section"]]:
         """Each entry of a table or list, as its name, its value and its place.
 
-        An entry of a list is its own name. A place's table is empty unless the value is one.
+        An entry of a list is its own name, or a function with one. A place's table is empty unless
+        the value is one.
         """
         given = self.table[key]
         if not isinstance(given, Mapping):
-            for name in self.many(key, Field(str)):
-                yield name, name, Section({}, self.name(key))
+            values = list(given) if is_list(given) else [given]
+            names = [getattr(v, "__name__", v) if callable(v) else v for v in values]
+            checked = Section({key: names}, self.path).many(key, Field(str))
+            for name, value in zip(checked, values, strict=True):
+                yield name, value if callable(value) else name, Section({}, self.name(key))
             return
         if not given:
             with self.at(key):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from phonolearn.fst import markup
@@ -129,6 +130,8 @@ class Results:
     def report(self) -> Report:
         """One page, with the figures, the tables and the versions."""
         tables = {name: _shown(name, table) for name, table in self.tables.items()}
+        if "inputs" in tables:
+            tables["inputs"] = _shown("inputs", _without_folders(self.tables["inputs"]))
         folded = [name for name in ("results", "items", "remarks", "inputs") if name in tables]
         details = [Section(name.capitalize(), *tables.pop(name)) for name in folded]
         failures, summary = tables.pop("failures", None), tables.pop("summary")
@@ -150,6 +153,13 @@ class Results:
         shown = [figure._repr_html_() for figure in self.figures.values()]
         shown += [table._repr_html_() for table in (self.summary, self.failures) if table]
         return markup.block(markup.paragraph(self._presentation.note), *shown)
+
+
+def _without_folders(inputs: ResultTable) -> ResultTable:
+    """A report is passed on to others."""
+    return tabled(
+        row | {"file": Path(str(row["file"])).name} if row.get("file") else row for row in inputs
+    )
 
 
 def _shown(name: str, table: ResultTable) -> tuple[str | None, ResultTable]:

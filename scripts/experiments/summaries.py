@@ -4,13 +4,14 @@
 - `tabled`: rows whose columns may differ, as one table.
 """
 
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from phonolearn.fst.results import Cell, ResultTable, cell_text
-from phonolearn.scripts.experiments.cells import Outcome, Plan, Point
+from phonolearn.scripts.experiments.cells import Outcome, Plan, Point, plain
 from phonolearn.scripts.experiments.kinds import NOT_LEARNED
 from phonolearn.scripts.reports import Figure, bar_chart, line_chart, scatter_plot
 
@@ -116,6 +117,8 @@ def _means(cells: Finished) -> ResultTable:
             numbers = [cell for cell in figures.column(name) if isinstance(cell, int | float)]
             if len(groups) == len(cells):
                 row[name] = figures.rows[0][figures.columns.index(name)]
+            elif not all(map(math.isfinite, numbers)):  # As a log likelihood may be.
+                row[name], row[f"{name}_sd"] = plain(sum(numbers)), None
             elif numbers:
                 row[name] = statistics.fmean(numbers)
                 row[f"{name}_sd"] = statistics.stdev(numbers) if numbers[1:] else None
@@ -142,7 +145,7 @@ def _curve(plan: Plan, cells: Finished) -> Presentation:
     totals = [
         {"size": size}
         | {
-            learner: statistics.fmean(row[measure] for row in own)
+            learner + " " * (learner == "size"): statistics.fmean(row[measure] for row in own)
             for (learner,), own in _grouped(sized, "learner").items()
         }
         for (size,), sized in _grouped(rows, "size").items()

@@ -260,3 +260,35 @@ def test_a_sweep_averages_over_seeds_and_keeps_remarks(caplog):
     assert results.summary.column("odd") == [1 / 3] * 2
     assert results.tables["remarks"].column("remark")[:2] == ["seed 0", "seed 1"]
     assert not caplog.text
+
+
+def test_a_function_stands_for_a_name_in_a_list():
+    def mine(words):
+        return learn_stress(words, "fbnl")
+
+    [row] = run_experiment("table-2", patterns="komi", learners=["fbnl", mine], jobs=1).summary
+    assert row["fbnl"] == row["mine"] == 4
+
+
+def test_means_of_infinite_figures():
+    def score(n, seed):
+        return [[1.0, -float("inf")], [float("inf"), -float("inf")]][n][seed]
+
+    results = sweep(score, {"n": [0, 1], "seed": [0, 1]}, jobs=1)
+    assert results.summary.column("value") == [-float("inf"), None]
+    assert "-inf" in results.report().html
+
+
+def test_a_learner_labelled_like_a_column_of_the_totals():
+    spec = {"kind": "curve", "patterns": ["1L", "1R"], "sizes": 99, "learners": {"size": "fnl"}}
+    assert run_experiment(spec).tables["totals"].rows[0] == (99, 1)
+
+
+def test_a_report_can_go_in_a_new_folder_of_results_and_names_no_folder(tmp_path):
+    (tmp_path / "mine.spc").write_text("2R")
+    (tmp_path / "spec.toml").write_text('kind = "convergence"\npatterns = "mine.spc"')
+    page = tmp_path / "out/report.html"
+    outcome = command("experiment", tmp_path / "spec.toml", "--out", page.parent, "--report", page)
+    assert outcome.status == 0
+    assert tmp_path.name in (page.parent / "inputs.tsv").read_text()
+    assert tmp_path.name not in page.read_text("utf-8")
