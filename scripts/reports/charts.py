@@ -233,6 +233,7 @@ def scatter_plot(
                 ha="left" if side > 0 else "right",
                 va="center",
                 fontsize=7.5,
+                bbox={"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.5},
                 in_layout=False,
             )
 

@@ -94,7 +94,7 @@ def weight_sections(weights: Weights) -> Iterator[Section]:
     heaviest = sorted(weights.weights.items(), key=lambda row: -row[1])[:MAX_BARS]
     yield Section(
         "Weights",
-        f"A weight is a penalty. The data's log likelihood is {weights.log_likelihood:,.2f}.",
+        f"A weight is a penalty. The data's log likelihood is {weights.log_likelihood:z,.2f}.",
         bar_chart(ResultTable(table.columns, heaviest), *table.columns),
         Section("Table of weights", table),
     )

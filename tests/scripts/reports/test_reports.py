@@ -159,3 +159,15 @@ def test_the_readmes_picture_is_the_learned_acceptor(tmp_path):
     content = re.compile(r'<title>.*?</title>|>[^<]+</text>|fill="\w+"')
     assert content.findall(old) == content.findall(new)
     assert content.findall(old)[0] == 'fill="white"'  # Its own background, for dark pages.
+
+
+def test_a_perfect_fit_has_no_negative_zero(tmp_path):
+    (tmp_path / "tableaux.csv").write_text(",,,Max,*Coda\ntat,ta,1,1,\n,tat,0,,1\n")
+    command("ot", "fit", tmp_path / "tableaux.csv", "--report", tmp_path / "fit.html")
+    assert "log likelihood is 0.00." in (tmp_path / "fit.html").read_text("utf-8")
+
+
+def test_a_points_name_is_set_off_from_the_points_behind_it():
+    table = ResultTable(("x", "y", "name"), [(0, 0, "a"), (1, 9, "b"), (2, 0, "c")])
+    svg = scatter_plot(table, "x", "y", label="name").draw("svg").decode()
+    assert "fill: #ffffff; opacity: 0.7" in svg
