@@ -28,7 +28,12 @@ from phonolearn.learners.sublexical.induction.selection import select
 from phonolearn.learners.sublexical.induction.shapes import analyst_table, shape_table
 from phonolearn.learners.sublexical.induction.sharing import groups_of
 from phonolearn.learners.sublexical.induction.similarity import coordinates
-from phonolearn.learners.sublexical.induction.tiers import Predictors, find_tiers, telling_side
+from phonolearn.learners.sublexical.induction.tiers import (
+    Predictors,
+    find_tiers,
+    telling_length,
+    telling_side,
+)
 from phonolearn.learners.sublexical.partition import Partition
 
 _BIAS, _ANALYST, _INDUCED = 3.0, 3.0, 8.0
@@ -86,6 +91,7 @@ class _Induction:
         self.tiers: list[tuple[Side, Bools]] = [
             (side, tier) for side in self.sides for tier in find_tiers(views[side], chart.is_vowel)
         ]
+        self.length = telling_length(views["right"], chart.is_vowel)
         self.rarity = sums(lexicon.base_numbers, (weights > 0) / np.sqrt(sizes[owners] + 1))
 
 
@@ -130,7 +136,7 @@ def fit_conditional(
     forms = [FormPrior(analyst_table(candidates, given), means, sigmas, ceilings)] if priors else []
     if induce:
         inventory = Inventory(chart)
-        frames = frames_for(words, inventory, found.places, found.tiers)
+        frames = frames_for(words, inventory, found.places, found.tiers, found.length)
         shapes = shape_table(candidates, inventory) if whole else analyst_table(candidates, [])
         induced = coordinates(frames, evidence.totals, found.rarity)
         columns = np.hstack([columns, _INDUCED * induced])

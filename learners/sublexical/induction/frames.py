@@ -30,6 +30,8 @@ _VOWELS, _TIER = (0.05, 0.2, 0.7), (0.1, 0.9)
 _NUCLEUS = (0.05, 0.2, 0.6, 0.6, 0.35)
 _RHYME = (0.2, 0.6, 0.7)
 """The salience of each frame's slots, from left to right. It falls off with distance."""
+_LONG = (4, 5, 6)
+"""The numbers of syllables from which a word may count as long."""
 _REMOTE = 1.5
 """What it costs, in features, to mention a slot with no salience."""
 
@@ -169,6 +171,17 @@ class _Builder:
         tier = self.tier(self.chart.is_vowel, _RHYME[:2])
         return Frame(slots, spell, self.side, shorter=tier)
 
+    def length(self) -> Frame:
+        """An even number of syllables, `*#([][])*# on [+syllabic]`; an odd one; or many."""
+        counts = self._only(self.chart.is_vowel).lengths
+        possible = np.arange(counts.max() + 2)
+        rows = {"([][])*#": possible % 2 == 0, "[]([][])*#": possible % 2 == 1}
+        rows |= {f"[]{{{least}}}": possible >= least for least in _LONG}
+        members = np.array(list(rows.values()))
+        slot = Slot(Classes(list(rows), np.ones(len(rows)), members, members), counts, _TIER[-1])
+        name = self.inventory.name(self.chart.is_vowel)
+        return Frame([slot], lambda names: ["#", *filter(None, names)], "right", name)
+
 
 def _places(site: Site) -> set[tuple[Side, int]]:
     if site.anchor == "left" or site.anchor == "right":
@@ -195,9 +208,10 @@ def frames_for(
     inventory: Inventory,
     places: Sequence[tuple[Side, int]],
     tiers: Sequence[tuple[Side, Bools]] = (),
+    length: bool = False,
 ) -> list[Frame]:
-    """The frames for the places that `touched` gives, and for some tiers besides the vowels'."""
-    frames = []
+    """For the places that `touched` gives, some tiers besides the vowels', and perhaps length."""
+    frames = [_Builder(bases, inventory, "right").length()] if length else []
     attested = np.bincount(bases.labels, minlength=len(inventory.chart) + 1) > 0
     for side, later in places:
         builder = _Builder(bases, inventory, side)

@@ -2,6 +2,7 @@
 
 - `find_tiers`: sets of segments whose last member, however distant, predicts the operation.
 - `telling_side`: whether the edge that no operation touches predicts it.
+- `telling_length`: whether the number of syllables predicts it, even in long words.
 
 A predictor is scored by the nats that it takes to encode the operations, given its value.
 """
@@ -15,6 +16,8 @@ _WORDS, _OUTCOMES, _SEGMENTS = 2000, 12, 100
 """The search looks at no more words, operations and segments than these."""
 _SAVING = 0.8
 """A distant predictor must cut the cost of the local ones to this share."""
+_COUNTED = 3
+"""The usual frames take all words of this many syllables or more as equally long."""
 
 
 class Predictors:
@@ -27,7 +30,7 @@ class Predictors:
         self.outcomes = np.minimum(ranks[owners[rows]], _OUTCOMES - 1)
         counts = np.bincount(words.labels, minlength=labels)
         self.common = np.argsort(-counts, kind="stable")[: min(_SEGMENTS, np.count_nonzero(counts))]
-        self.labels = np.append([0], words.labels)
+        self.words, self.labels = words, np.append([0], words.labels)
         self.last = np.zeros((labels, len(rows)), dtype=np.int32)
         """For each label and word, where in `labels` it last stands; 0 if nowhere."""
         np.maximum.at(self.last, (words.labels, words.owners), np.arange(1, len(self.labels)))
@@ -39,8 +42,12 @@ class Predictors:
 
     def cost(self, places: Ints) -> float:
         """Of the operations, given the label at one place in each word."""
-        cells = self.labels[places] * _OUTCOMES + self.outcomes
-        counts = np.bincount(cells, minlength=len(self.last) * _OUTCOMES).reshape(-1, _OUTCOMES)
+        return self.cost_given(self.labels[places])
+
+    def cost_given(self, values: Ints) -> float:
+        """Of the operations, given a small number for each word."""
+        cells, size = values * _OUTCOMES + self.outcomes, (values.max(initial=0) + 1) * _OUTCOMES
+        counts = np.bincount(cells, minlength=size).reshape(-1, _OUTCOMES)
         saved = self._outcome_logs[np.arange(_OUTCOMES), counts].sum()
         return float(self._total_logs[counts.sum(axis=1)].sum() - saved)
 
@@ -83,3 +90,10 @@ def telling_side(far: Predictors, near: Predictors, is_vowel: Bools) -> bool:
         min(side.cost(side.on(tier)) for tier in (slice(None), is_vowel)) for side in (far, near)
     )
     return bool(far_cost + np.log(len(is_vowel)) < _SAVING * near_cost)
+
+
+def telling_length(predictors: Predictors, is_vowel: Bools) -> bool:
+    """Whether counting every syllable predicts much better than counting to `_COUNTED`."""
+    counts = predictors.words.keep(is_vowel[predictors.words.labels]).lengths
+    few = predictors.cost_given(np.minimum(counts, _COUNTED))
+    return predictors.cost_given(counts) < _SAVING * few

@@ -50,6 +50,16 @@ LANGUAGES = {
     "voicing": (lambda w: w + ("ka" if w[-1] in "ptks" else "ɡa"), {}, "voice]#"),
     "harmony": (lambda w: w + ("ly" if last(w, "aeiou") in "ou" else "li"), {}, "on [+syllabic]"),
     "syllable count": (lambda w: w + ("aɾ" if len(w) == 3 else "ɡu"), {}, "[]# on [+syllabic]"),
+    "odd or even": (
+        lambda w: w + ("aɾ" if len(w) // 2 % 2 else "ɡu"),
+        {"syllables": (1, 2, 3, 4, 5, 6)},
+        "([][])*# on [+syllabic]",
+    ),
+    "long words": (
+        lambda w: w + ("aɾ" if len(w) // 2 > 3 else "ɡu"),
+        {"syllables": (2, 3, 4, 5)},
+        "*#[]{4} on [+syllabic]",
+    ),
     "prefix": (lambda w: ("ɾa" if w[0] in "mn" else "ɡu") + w, {}, "nasal]"),
     "far edge": (lambda w: ("ɾa" if w[-1] in "mn" else "ɡu") + w, {}, "nasal]#"),
     "infix": (lambda w: "ɾa" + w if w[0] in "mnl" else w[0] + "aɾ" + w[1:], {}, "*#["),

@@ -47,9 +47,8 @@ def test_a_frame_writes_the_constraint_that_it_matches(kind):
     read, rng = segment(words(letters, 300), chart), random.Random(1)
     tier = np.isin(np.arange(len(read.chart) + 1), [1, 2, 5])
     places = list(itertools.product(["left", "right"], [0, 1]))
-    frames = frames_for(
-        read.words, Inventory(read.chart), places, [("left", tier), ("right", tier)]
-    )
+    tiers = [("left", tier), ("right", tier)]
+    frames = frames_for(read.words, Inventory(read.chart), places, tiers, length=True)
     evaluator = Evaluator(read.words, read.chart)
     for frame in frames * 40:
         word = rng.randrange(len(read.words))
