@@ -110,7 +110,7 @@ def _submitted(client: Any, tasks: Iterable[Task], pack: Packer) -> Iterator[Out
     import distributed
 
     waiting, keys = iter(tasks), dict[str, str]()
-    finished = distributed.as_completed(loop=client.loop, with_results=True, raise_errors=False)
+    finished = distributed.as_completed(loop=client.loop)
 
     def top_up() -> None:
         room = 16 * max(1, sum(client.nthreads().values())) - len(keys)
@@ -122,14 +122,17 @@ def _submitted(client: Any, tasks: Iterable[Task], pack: Packer) -> Iterator[Out
 
     top_up()
     for batch in finished.batches():
-        for future, result in batch:
-            key = keys.pop(future.key)
-            if isinstance(result, BaseException):
+        # Fetched here, since a fetch in the background logs a traceback after Ctrl-C.
+        outcomes = {outcome.key: outcome for outcome in client.gather(batch, errors="skip")}
+        for future in batch:
+            if (key := keys.pop(future.key)) in outcomes:
+                yield outcomes[key]
+            elif future.cancelled():
                 raise CancelledError
-            if not isinstance(result, Outcome):
-                died = isinstance(result[1], distributed.KilledWorker)
-                result = Outcome(key, error=_DIED if died else str(result[1]) or repr(result[1]))
-            yield result
+            elif isinstance(error := future.exception(), distributed.KilledWorker):
+                yield Outcome(key, error=_DIED)
+            else:
+                yield Outcome(key, error=str(error) or repr(error))
         top_up()
 
 

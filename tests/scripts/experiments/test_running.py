@@ -241,6 +241,17 @@ def test_a_cluster_that_loses_a_worker(cluster, spec, serial, tmp_path):
     assert_whole(tmp_path, serial)
 
 
+def test_stopping_a_run_on_a_cluster_prints_no_traceback(cluster, spec, tmp_path):
+    cluster.wait_for_workers(2, timeout=120)
+    line = [*COMMAND, spec, "--out", tmp_path, "--scheduler", cluster.scheduler.address]
+    for _ in range(3):
+        with started(*line) as process:
+            wait_for_cells(process, tmp_path, len(saved(tmp_path)) + 50)
+            process.send_signal(signal.SIGINT)
+            errors = process.communicate(timeout=120)[1].decode()
+        assert (process.returncode, errors.strip()) == (130, "")
+
+
 def test_workers_need_neither_the_files_nor_the_users_module(cluster, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
