@@ -34,6 +34,8 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 _MARKERS = "os^Dv"
 _NAMED_POINTS = 4
+_NAME_LINES = 6
+"""The names of an experiment's panels and series may differ only in their last setting."""
 _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -73,9 +75,14 @@ def _groups(rows: Iterable[_Row], column: str | None) -> dict[str, list[_Row]]:
     return groups
 
 
-def _short(text: str, width: int = 44) -> str:
+def _short(text: str, width: int = 44, lines: int = 2) -> str:
     text = "".join(c if c.isprintable() else " " for c in text)
-    return "\n".join(textwrap.wrap(text[: 4 * width], width, max_lines=2, placeholder="…"))
+    wrapped = textwrap.wrap(text[: 2 * lines * width], width, max_lines=lines, placeholder="…")
+    return "\n".join(wrapped)
+
+
+def _extra_lines(texts: Iterable[str]) -> int:
+    return max((text.count("\n") for text in texts), default=0)
 
 
 def _missing(canvas: "Canvas") -> list[str]:
@@ -140,15 +147,18 @@ def _panelled(
         across = len(panels) if len(panels) < 4 else 2 if len(panels) == 4 else 3
         down = -(-len(panels) // across)
         width, height = (5.2, 3.8) if len(panels) == 1 else (3.1 * across, 2.7 * down + 0.3)
-        keyed = len(styles) > 1
+        titles = [_short(name, 34, _NAME_LINES) for name in panels]
+        names = [_short(name, lines=_NAME_LINES) for name in styles]
+        height += 0.17 * down * _extra_lines(titles)
+        keyed, key_height = len(styles) > 1, 0.22 + 0.15 * _extra_lines(names)
         key_columns = max(1, min(len(styles), int(width * 11 / (max(map(len, [*styles, ""])) + 6))))
-        canvas.set_size_inches(width, height + keyed * 0.22 * -(-len(styles) // key_columns))
+        canvas.set_size_inches(width, height + keyed * key_height * -(-len(styles) // key_columns))
         first = None
-        for index, (name, part) in enumerate(panels.items()):
+        for index, (title, part) in enumerate(zip(titles, panels.values(), strict=True)):
             axes = canvas.add_subplot(down, across, index + 1, sharey=first if shared else None)
             first = first or axes
             plot(axes, [(own, styles[series]) for series, own in _groups(part, by).items()])
-            axes.set_title(_short(name, 34))
+            axes.set_title(title)
             axes.set_xlabel(_short(labels[0]) if index + across >= len(panels) else "")
             axes.set_ylabel(_short(labels[1]) if index % across == 0 else "")
         if keyed:
@@ -156,8 +166,8 @@ def _panelled(
             key = canvas.legend(
                 keys, ["-"] * len(keys), loc="outside upper center", ncols=key_columns
             )
-            for text, name in zip(key.get_texts(), styles, strict=True):
-                text.set_text(_short(name))  # A legend would drop a name that starts with `_`.
+            for text, name in zip(key.get_texts(), names, strict=True):
+                text.set_text(name)  # A legend would drop a name that starts with `_`.
 
     return _figure(paint, caption)
 

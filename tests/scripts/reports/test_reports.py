@@ -171,3 +171,12 @@ def test_a_points_name_is_set_off_from_the_points_behind_it():
     table = ResultTable(("x", "y", "name"), [(0, 0, "a"), (1, 9, "b"), (2, 0, "c")])
     svg = scatter_plot(table, "x", "y", label="name").draw("svg").decode()
     assert "fill: #ffffff; opacity: 0.7" in svg
+
+
+@pytest.mark.parametrize("role", ["by", "panel"])
+def test_long_names_keep_the_end_that_tells_them_apart(role):
+    name = "Dutch strong and weak verbs: sublexical fit=judgements mutations=segmental " * 2
+    table = ResultTable(("x", "y", "name"), [(n, n, f"{name} min_size={n}") for n in (5, 9)])
+    svg = scatter_plot(table, "x", "y", **{role: "name"}).draw("svg").decode()
+    assert "min_size=5" in svg
+    assert "min_size=9" in svg
