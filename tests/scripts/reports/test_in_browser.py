@@ -161,3 +161,10 @@ def test_a_zip_holds_the_page_and_the_files_that_it_offers(browser, tmp_path):
         archive.extractall(tmp_path)
         assert browser.open(tmp_path / "report.html") == []
         assert archive.namelist() == ["report.html", *browser.each(".files a", "e.download")]
+
+
+def test_the_handouts_summary_fits_the_page(browser, tmp_path):
+    page = tmp_path / "handout.html"
+    assert command("experiment", "handout", "--out", tmp_path, "--report", page).status == 0
+    browser.open(page)
+    assert browser.each("#section-1 .scroll", "e.scrollWidth - e.clientWidth") == [0]
