@@ -13,13 +13,10 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
 from typing import Any
 
+import cloudpickle
+
 from phonolearn.fst.errors import InputError
 from phonolearn.scripts.experiments.cells import Outcome, Task
-
-try:
-    import cloudpickle
-except ImportError:  # Before version 1.6, joblib has its own copy.
-    from joblib.externals import cloudpickle
 
 _CACHED = type(functools.cache(len))
 
