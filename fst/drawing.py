@@ -6,7 +6,6 @@
 """
 
 import math
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -16,7 +15,7 @@ import pynini
 from phonolearn.fst.alphabet import SIDES, labels_of, symbols_of
 from phonolearn.fst.automaton import Automaton, is_final
 from phonolearn.fst.errors import LimitError
-from phonolearn.fst.markup import paragraph, picture
+from phonolearn.fst.markup import paragraph, picture, seated
 from phonolearn.fst.tokens import OpenAlphabetError, unspelled, with_symbols
 from phonolearn.fst.wildcards import IDENTITY, UNKNOWN
 
@@ -57,8 +56,7 @@ def _weight(weight: pynini.Weight) -> str:
 
 def _visible(symbol: str) -> str:
     """A symbol as it is drawn: a lone accent stands on a dotted circle, and no character hides."""
-    if unicodedata.combining(symbol[0]):
-        symbol = "◌" + symbol
+    symbol = seated(symbol)
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in _SIGNS.get(symbol, symbol))
     return shown if len(shown) <= _LINE else shown[: _LINE - 1] + "…"
 

@@ -1,6 +1,7 @@
 """The HTML that results are made of, for notebooks and reports alike.
 
 - `paragraph`, `facts`, `cell`: from plain text, which stays text.
+- `seated`: text whose lone accents can be seen.
 - `picture`: from an SVG document.
 - `scrolling`, `block`: from other HTML.
 
@@ -9,6 +10,7 @@ A fragment carries what style it needs, since a notebook has none of ours.
 
 import html
 import re
+import unicodedata
 from collections.abc import Mapping
 
 NO_MATH = "tex2jax_ignore mathjax_ignore"
@@ -29,16 +31,22 @@ def facts(items: Mapping[str, object]) -> str:
     plain = "float:none;width:auto;margin:0;padding:0"
     rows = "".join(
         f'<dt style="{plain};font-weight:600">{html.escape(name)}</dt>'
-        f'<dd style="{plain}">{html.escape(str(value))}</dd>'
+        f'<dd style="{plain}">{html.escape(seated(str(value)))}</dd>'
         for name, value in items.items()
     )
     grid = "display:grid;grid-template-columns:fit-content(40%) minmax(0,1fr);gap:.3em 1.5em"
     return f'<dl style="{grid}">{rows}</dl>'
 
 
+def seated(text: str) -> str:
+    """The text with a dotted circle under each accent that has no letter to stand on."""
+    pairs = zip(" " + text, text, strict=False)
+    return "".join("◌" * bool(last in " [" and unicodedata.combining(c)) + c for last, c in pairs)
+
+
 def cell(tag: str, text: str, side: str = "left", style: str = "") -> str:
     """A `td` or `th`. A transcription stays on one line, and a heading breaks only at spaces."""
-    content = html.escape(text)
+    content = html.escape(text if text.isascii() else seated(text))
     if tag == "th" and " " in text and not text.startswith("/"):
         content = re.sub(r"\S+", r'<span style="white-space:nowrap">\g<0></span>', content)
         wrapping = "vertical-align:bottom"

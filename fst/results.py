@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any
 
 from phonolearn.fst import markup
+from phonolearn.fst.errors import InputError, suggestion
 
 Cell = str | int | float | None
 MAX_SHOWN_CELLS = 10_000
@@ -88,6 +89,8 @@ class ResultTable:
 
     def column(self, name: str) -> list[Cell]:
         """One column's cells."""
+        if name not in self.columns:
+            raise InputError(f"there is no column {name!r}; {suggestion(name, self.columns)}")
         index = self.columns.index(name)
         return [row[index] for row in self.rows]
 

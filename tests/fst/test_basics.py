@@ -113,3 +113,13 @@ def test_result_tables_keep_text_as_text():
     assert "&lt;n̩&gt;" in table._repr_html_()
     assert repr(ResultTable(("w", "p"), [("n̩a", 1), ("abc", 2)])) == "w    p\nn̩a   1\nabc  2"
     assert next(iter(table)) == {"word": "=1+1", "p": -0.25}
+
+
+def test_a_missing_column_is_named():
+    with pytest.raises(InputError, match="no column 'ward'; did you mean 'word'"):
+        ResultTable(("word",), []).column("ward")
+
+
+def test_a_lone_accent_is_shown_on_a_dotted_circle():
+    page = ResultTable(("operation",), [("add [\u064e n\u0329 \u0650]",)])._repr_html_()
+    assert "add [◌\u064e n\u0329 ◌\u0650]" in page
