@@ -56,8 +56,9 @@ class ParadigmModel:
         return tuple(sorted({form.tags for form in self.lexicon.forms}))
 
     @cached_property
-    def _tags(self) -> set[str]:
-        return {tag for cell in self.cells for tag in cell}
+    def tags(self) -> frozenset[str]:
+        """Those that some training row has."""
+        return frozenset(tag for cell in self.cells for tag in cell)
 
     @cached_property
     def longest(self) -> int:
@@ -67,12 +68,12 @@ class ParadigmModel:
 
     def known(self, cells: Sequence[Tags]) -> list[Tags]:
         """The cells without the tags that no training row has, which get a remark."""
-        if unknown := sorted({tag for cell in cells for tag in cell} - self._tags):
+        if unknown := sorted({tag for cell in cells for tag in cell} - self.tags):
             remark(
                 f"ignored tags that no training row has: {' '.join(unknown[:20])} "
-                f"({suggestion(unknown[0], sorted(self._tags))})"
+                f"({suggestion(unknown[0], sorted(self.tags))})"
             )
-        return [tuple(tag for tag in cell if tag in self._tags) for cell in cells]
+        return [tuple(tag for tag in cell if tag in self.tags) for cell in cells]
 
     def predict(
         self, requests: Sequence[Entry], file: str | None = None

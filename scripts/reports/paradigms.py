@@ -9,6 +9,7 @@ from itertools import groupby, islice
 
 from phonolearn.fst.results import ResultTable
 from phonolearn.grammars.paradigms import ParadigmModel, explain
+from phonolearn.grammars.paradigms.model import request_for
 from phonolearn.scripts.reports.page import Section
 
 MAX_TABLEAUX = 20
@@ -44,8 +45,9 @@ def tableau_sections(predictions: ResultTable, model: ParadigmModel) -> Iterator
     """`predictions` is what `model.wug` gives."""
     asked = {(str(row["base"]), str(row["tags"])): 0 for row in predictions if row["derivative"]}
     tableaux = [
-        Section(f"{lemma} {tags}", model.tableau(lemma, tags))
+        Section(f"{lemma} {tags}", model.tableau(lemma, known))
         for lemma, tags in islice(asked, MAX_TABLEAUX)
+        for known in [sorted(model.tags.intersection(request_for(lemma, tags).tags))]
     ]
     if tableaux:
         which = f"the first {MAX_TABLEAUX} words" if len(asked) > MAX_TABLEAUX else "each word"
