@@ -40,13 +40,15 @@ def facts(items: Mapping[str, object]) -> str:
 
 def seated(text: str) -> str:
     """The text with a dotted circle under each accent that has no letter to stand on."""
+    if text.isascii():
+        return text
     pairs = zip(" " + text, text, strict=False)
     return "".join("◌" * bool(last in " [" and unicodedata.combining(c)) + c for last, c in pairs)
 
 
 def cell(tag: str, text: str, side: str = "left", style: str = "") -> str:
     """A `td` or `th`. A transcription stays on one line, and a heading breaks only at spaces."""
-    content = html.escape(text if text.isascii() else seated(text))
+    content = html.escape(seated(text))
     if tag == "th" and " " in text and not text.startswith("/"):
         content = re.sub(r"\S+", r'<span style="white-space:nowrap">\g<0></span>', content)
         wrapping = "vertical-align:bottom"

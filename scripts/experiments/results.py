@@ -129,9 +129,10 @@ class Results:
 
     def report(self) -> Report:
         """One page, with the figures, the tables and the versions."""
-        tables = {name: _shown(name, table) for name, table in self.tables.items()}
-        if "inputs" in tables:
-            tables["inputs"] = _shown("inputs", _without_folders(self.tables["inputs"]))
+        tables = {
+            name: _shown(name, _without_folders(table) if name == "inputs" else table)
+            for name, table in self.tables.items()
+        }
         folded = [name for name in ("results", "items", "remarks", "inputs") if name in tables]
         details = [Section(name.capitalize(), *tables.pop(name)) for name in folded]
         failures, summary = tables.pop("failures", None), tables.pop("summary")
