@@ -6,9 +6,10 @@
 
 import itertools
 import pickle
+import time
 import warnings
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError
+from concurrent.futures import BrokenExecutor, CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack
 from typing import Any
 
@@ -19,6 +20,7 @@ from phonolearn.scripts.experiments.fingerprints import versions
 Outcomes = Generator[Outcome, None, None]
 Packer = Callable[[Task], bytes]
 CONNECT_SECONDS = 10
+_POLL_SECONDS = 0.01
 _DIED = "its process died, perhaps for lack of memory"
 
 
@@ -106,7 +108,18 @@ def on_cluster(tasks: Sequence[Task], address: str, modules: Collection[str]) ->
 
 
 def _submitted(client: Any, tasks: Iterable[Task], pack: Packer) -> Iterator[Outcome]:
-    """Only a few tasks for each thread are out at once, since each carries its data."""
+    """dask is called from another thread, since its own code may swallow or log a Ctrl-C."""
+    batches = _batches(client, tasks, pack)
+    with ThreadPoolExecutor(1) as thread:
+        while (batch := thread.submit(next, batches, None).result()) is not None:
+            yield from batch
+
+
+def _batches(client: Any, tasks: Iterable[Task], pack: Packer) -> Iterator[list[Outcome]]:
+    """What has finished, which may be nothing: no step waits for a cell.
+
+    Only a few tasks for each thread are out at once, since each carries its data.
+    """
     import distributed
 
     waiting, keys = iter(tasks), dict[str, str]()
@@ -121,18 +134,22 @@ def _submitted(client: Any, tasks: Iterable[Task], pack: Packer) -> Iterator[Out
             finished.update(futures)
 
     top_up()
-    for batch in finished.batches():
-        # Fetched here, since a fetch in the background logs a traceback after Ctrl-C.
+    while keys:
+        if not (batch := finished.next_batch(block=False)):
+            time.sleep(_POLL_SECONDS)
+            yield []
+            continue
+        # Fetched here, since a fetch by `as_completed` logs a traceback after Ctrl-C.
         outcomes = {outcome.key: outcome for outcome in client.gather(batch, errors="skip")}
         for future in batch:
             if (key := keys.pop(future.key)) in outcomes:
-                yield outcomes[key]
+                yield [outcomes[key]]
             elif future.cancelled():
                 raise CancelledError
             elif isinstance(error := future.exception(), distributed.KilledWorker):
-                yield Outcome(key, error=_DIED)
+                yield [Outcome(key, error=_DIED)]
             else:
-                yield Outcome(key, error=str(error) or repr(error))
+                yield [Outcome(key, error=str(error) or repr(error))]
         top_up()
 
 
